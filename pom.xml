@@ -24,6 +24,9 @@
     <module>live</module>
     <module>events</module>
     <module>cluster</module>
+    <module>adapter</module>
+    <module>amqp</module>
+    <module>stomp</module>
     <module>server</module>
     <module>jdbc</module>
     <module>cli</module>
@@ -93,6 +96,21 @@
       <dependency>
         <groupId>io.freshet</groupId>
         <artifactId>freshet-live</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.freshet</groupId>
+        <artifactId>freshet-adapter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.freshet</groupId>
+        <artifactId>freshet-amqp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.freshet</groupId>
+        <artifactId>freshet-stomp</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

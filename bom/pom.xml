@@ -70,6 +70,21 @@
       </dependency>
       <dependency>
         <groupId>io.freshet</groupId>
+        <artifactId>freshet-adapter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.freshet</groupId>
+        <artifactId>freshet-amqp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.freshet</groupId>
+        <artifactId>freshet-stomp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.freshet</groupId>
         <artifactId>freshet-log</artifactId>
         <version>${project.version}</version>
       </dependency>

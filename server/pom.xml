@@ -28,6 +28,14 @@
       <artifactId>freshet-cluster</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.freshet</groupId>
+      <artifactId>freshet-amqp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.freshet</groupId>
+      <artifactId>freshet-stomp</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
     </dependency>

@@ -32,6 +32,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.qpid</groupId>
+      <artifactId>qpid-jms-client</artifactId>
+      <version>2.10.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- ArchitectureTest only reads its classes, so Spring stays off the class path. -->
     <dependency>
       <groupId>io.freshet</groupId>

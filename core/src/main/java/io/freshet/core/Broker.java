@@ -161,6 +161,11 @@ public final class Broker {
     return visits;
   }
 
+  /** By the broker's clock. */
+  public long nowMs() {
+    return scheduler.nowMs();
+  }
+
   public boolean isServing() {
     return serving;
   }

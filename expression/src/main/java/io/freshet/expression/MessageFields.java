@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshet.expression.Syntax.Field;
 import io.freshet.expression.Syntax.ValueType;
+import io.freshet.wire.Fields;
 import io.freshet.wire.MessageFormat;
 import io.freshet.wire.Stamp;
+import io.freshet.wire.Values;
 
 /** What the names in a selector stand for: six headers, and the properties. */
 final class MessageFields {
@@ -107,10 +109,15 @@ final class MessageFields {
 
   private static final class MessageId extends Operand {
     private final byte[] id = new byte[MessageFormat.MESSAGE_ID_BYTES];
+    private boolean given;
 
     @Override
     void load(byte[] message) {
-      if (MessageFormat.hasFlag(message, MessageFormat.FLAG_NO_ID)) {
+      int at = MessageFormat.findHeader(message, MessageFormat.HEADER_MESSAGE_ID);
+      given = at != Fields.ABSENT;
+      if (given) {
+        setText(Values.contentStart(message, at), Values.end(message, at));
+      } else if (MessageFormat.hasFlag(message, MessageFormat.FLAG_NO_ID)) {
         type = NULL;
       } else {
         MessageFormat.copyMessageId(message, id);
@@ -120,7 +127,7 @@ final class MessageFields {
 
     @Override
     byte[] text(byte[] message) {
-      return id;
+      return given ? message : id;
     }
   }
 }

@@ -8,8 +8,8 @@ import io.freshet.core.rules.Rulebook;
 import io.freshet.livedata.LiveTables;
 import io.freshet.log.Log;
 import io.freshet.server.internal.config.Settings;
-import io.freshet.server.internal.protocol.NativeAdapter;
 import io.freshet.server.internal.protocol.Owner;
+import io.freshet.server.internal.protocol.Reception;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;
@@ -27,7 +27,7 @@ final class Stage implements Owner {
   private final ArrayDeque<Runnable> posted = new ArrayDeque<>();
   private final ArrayDeque<Runnable> afterTurn = new ArrayDeque<>();
   private Broker broker;
-  private NativeAdapter adapter;
+  private Reception adapter;
   private long nowMs = 1_700_000_000_000L;
   private long runId;
 
@@ -53,7 +53,7 @@ final class Stage implements Owner {
             ++runId,
             nowMs);
     broker.start(definitions -> rules, (user, text) -> {});
-    adapter = new NativeAdapter(broker, this, settings, null, null); // Nobody has to log in.
+    adapter = new Reception(broker, this, settings, null, null); // Nobody has to log in.
     settle();
     assertThat(broker.isServing()).isTrue();
   }

@@ -33,6 +33,9 @@ class ArchitectureTest {
   private static final String LIVE = "io.freshet.livedata..";
   private static final String EVENTS = "io.freshet.events..";
   private static final String CLUSTER = "io.freshet.cluster";
+  private static final String ADAPTER = "io.freshet.adapter";
+  private static final String AMQP = "io.freshet.amqp..";
+  private static final String STOMP = "io.freshet.stomp";
   private static final String SERVER = "io.freshet.server..";
   private static final String CLI = "io.freshet.cli..";
   private static final String DEMO = "io.freshet.cli.demo";
@@ -61,8 +64,22 @@ class ArchitectureTest {
               "org.apache.lucene..",
               "org.slf4j",
               "com.fasterxml.jackson.core.."),
+          new Row(ADAPTER, CORE, WIRE, "org.agrona.collections"),
+          new Row(
+              AMQP, ADAPTER, CORE, WIRE, "org.apache.qpid.protonj2..", "org.agrona.collections"),
+          new Row(
+              STOMP,
+              ADAPTER,
+              CORE,
+              WIRE,
+              "io.netty..",
+              "com.fasterxml.jackson.core..",
+              "org.agrona.collections"),
           new Row(
               SERVER,
+              ADAPTER,
+              AMQP,
+              STOMP,
               CLUSTER,
               EVENTS,
               LIVE,

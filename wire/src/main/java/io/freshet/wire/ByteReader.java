@@ -38,6 +38,10 @@ public final class ByteReader {
     return offset;
   }
 
+  public void skip(int count) {
+    take(count);
+  }
+
   /** Returns 0 to 255. */
   public int readByte() {
     return buffer.get(take(1)) & 0xFF;

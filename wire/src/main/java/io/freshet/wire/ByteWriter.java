@@ -2,6 +2,7 @@ package io.freshet.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +91,14 @@ public final class ByteWriter {
   public void writeRaw(byte[] source, int from, int length) {
     int offset = reserve(length);
     System.arraycopy(source, from, bytes, offset, length);
+  }
+
+  /** Moves bytes over until it has this many, and returns whether it has. */
+  public boolean fillFrom(ByteBuffer source, int wantedSize) {
+    int count = Math.max(0, Math.min(wantedSize - size, source.remaining()));
+    int offset = reserve(count);
+    source.get(bytes, offset, count);
+    return size >= wantedSize;
   }
 
   /** Writes a length and then the bytes. */

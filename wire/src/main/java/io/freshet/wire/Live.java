@@ -1,5 +1,7 @@
 package io.freshet.wire;
 
+import java.util.List;
+
 /** The names and codes of live data, as publishers and subscribers see them. */
 public final class Live {
   public static final String TYPE_PROPERTY = "JMS_METAFLUENT_MSG_TYPE";
@@ -12,6 +14,23 @@ public final class Live {
   public static final String KEY_PROPERTY = "JMS_FRESHET_KEY";
   public static final String CONFLATED_PROPERTY = "JMS_FRESHET_CONFLATED";
   public static final String KEEP_PROPERTY = "JMS_FRESHET_KEEP";
+
+  /** The names under which subscribers get only what the broker says, never a publisher's value. */
+  public static final List<String> PROPERTIES =
+      List.of(
+          TYPE_PROPERTY,
+          ID_PROPERTY,
+          PREV_ID_PROPERTY,
+          NEXT_ID_PROPERTY,
+          KEY_PROPERTY,
+          STATE_PROPERTY,
+          TEXT_PROPERTY,
+          SYNC_PROPERTY,
+          CONFLATED_PROPERTY,
+          KEEP_PROPERTY);
+
+  /** What a subscriber sees as the neighbour of a stream that is first or last. */
+  public static final long END = -1;
 
   public static final int IMAGE = 1;
   public static final int UPDATE = 2;

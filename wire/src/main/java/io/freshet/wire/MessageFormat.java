@@ -81,7 +81,18 @@ public final class MessageFormat {
   /** A STRING. */
   public static final int HEADER_REPLY_TOPIC = 6;
 
+  /** A STRING: the id that a sender of another protocol gave, which stands for the numbered one. */
+  public static final int HEADER_MESSAGE_ID = 7;
+
+  /**
+   * BYTES from which the AMQP adapter rebuilds what an AMQP sender wrote. No client may send it.
+   */
+  public static final int HEADER_AMQP = 96;
+
   public static final String GROUP_PROPERTY = "JMSXGroupID";
+  public static final String COMPRESS_PROPERTY = "JMS_TIBCO_COMPRESS";
+  public static final String PRESERVE_PROPERTY = "JMS_TIBCO_PRESERVE_UNDELIVERED";
+  public static final String NO_SENDER_PROPERTY = "JMS_TIBCO_DISABLE_SENDER";
 
   /** The length of an id's text. */
   public static final int MESSAGE_ID_BYTES = 36;
@@ -142,7 +153,9 @@ public final class MessageFormat {
           case HEADER_TIME_TO_LIVE, HEADER_DELIVERY_DELAY ->
               type == Values.LONG && Values.longAt(message, value) >= 0;
           case HEADER_CORRELATION_ID -> type == Values.STRING || type == Values.BYTES;
-          case HEADER_TYPE, HEADER_REPLY_QUEUE, HEADER_REPLY_TOPIC -> type == Values.STRING;
+          case HEADER_TYPE, HEADER_REPLY_QUEUE, HEADER_REPLY_TOPIC, HEADER_MESSAGE_ID ->
+              type == Values.STRING;
+          case HEADER_AMQP -> mayBeStamped && type == Values.BYTES;
           // A later version's header passes through.
           default -> !Stamp.isStamp(header) || (mayBeStamped && type == Values.STRING);
         };
@@ -186,6 +199,10 @@ public final class MessageFormat {
   }
 
   public static @Nullable String messageId(byte[] message) {
+    int given = findHeader(message, HEADER_MESSAGE_ID);
+    if (given != Fields.ABSENT) {
+      return Values.stringAt(message, given);
+    }
     return hasFlag(message, FLAG_NO_ID)
         ? null
         : messageId(Bytes.getLong(message, ID_AT), Bytes.getLong(message, ID_AT + 8));
@@ -269,6 +286,35 @@ public final class MessageFormat {
 
   public static long deliveryDelayMs(byte[] message) {
     return millisHeader(message, HEADER_DELIVERY_DELAY);
+  }
+
+  /** The timestamp that the receiver sees. */
+  public static long shownTimestampMs(byte[] message) {
+    return hasFlag(message, FLAG_NO_TIMESTAMP) ? 0 : timestampMs(message);
+  }
+
+  /** The expiration that the receiver sees, by the sender's clock; or 0. */
+  public static long expirationMs(byte[] message) {
+    long timeToLiveMs = timeToLiveMs(message);
+    return timeToLiveMs == 0 || hasFlag(message, FLAG_NO_EXPIRATION)
+        ? 0
+        : after(timestampMs(message), timeToLiveMs);
+  }
+
+  public static long deliveryTimeMs(byte[] message) {
+    return after(timestampMs(message), deliveryDelayMs(message));
+  }
+
+  /** Adds to a time, without overflowing. */
+  public static long after(long timeMs, long spanMs) {
+    long sum = timeMs + spanMs;
+    return sum < timeMs ? Long.MAX_VALUE : sum;
+  }
+
+  /** An optional header's value, or null. */
+  public static @Nullable Object header(byte[] message, int header) {
+    int value = findHeader(message, header);
+    return value == Fields.ABSENT ? null : Values.objectAt(message, value);
   }
 
   public static @Nullable Address replyTo(byte[] message) {

@@ -13,7 +13,7 @@ public enum Stamp {
   ORIGIN(65, "JMS_FRESHET_ORIGIN"),
   /** The named subscription in which a dead letter was: its client id and a colon, and its name. */
   ORIGIN_SUBSCRIPTION(66, "JMS_FRESHET_ORIGIN_SUBSCRIPTION"),
-  /** Why a dead letter is one: {@code maxRedelivery} or {@code expired}. */
+  /** Why a dead letter is one: {@code maxRedelivery}, {@code expired} or {@code rejected}. */
   REASON(67, "JMS_FRESHET_REASON");
 
   /** The headers from here to 127 are the broker's. */

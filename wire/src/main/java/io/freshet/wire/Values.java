@@ -115,6 +115,13 @@ public final class Values {
     };
   }
 
+  /** Whether a property with this value switches something on. */
+  public static boolean isTrue(@Nullable Object value) {
+    return value instanceof Number number
+        ? number.doubleValue() != 0
+        : Boolean.parseBoolean(String.valueOf(value));
+  }
+
   public static void writeInt(ByteWriter out, int value) {
     out.writeByte(INT);
     out.writeInt(value);

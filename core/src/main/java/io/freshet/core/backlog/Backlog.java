@@ -419,7 +419,7 @@ public final class Backlog {
     }
   }
 
-  private void deadLetter(long id, DeadLetters.Reason reason) {
+  void deadLetter(long id, DeadLetters.Reason reason) {
     Address target = deadLetterQueue();
     if (target == null) {
       discard(id, Count.DISCARDED);

@@ -173,6 +173,38 @@ public final class Consumer implements Outlet {
     }
   }
 
+  /** Gives back delivered messages, and stays open. */
+  public void giveBack(long[] ids, Return why) {
+    IdSet returned = new IdSet();
+    moveTo(returned, ids);
+    backlog.giveBack(returned, why);
+  }
+
+  /** Gives back a delivered message for other consumers alone, unless its time has run out. */
+  public void decline(long id, Return why) {
+    if (!unreported.contains(id)) {
+      return;
+    }
+    long entry = table.entry(id);
+    if (remainingMs(id, entry) < 0) {
+      expire(new long[] {id});
+      return;
+    }
+    if (!picker.hasCandidates()) {
+      backlog.dispatcher.onChoosy(this);
+    }
+    long place = PriorityIds.place(Entry.priority(entry), id);
+    picker.decline(place, backlog.depth(), each -> !Entry.isAlive(table.entry(each)));
+    giveBack(new long[] {id}, why);
+  }
+
+  /** Makes a dead letter of a delivered message that its receiver calls invalid. */
+  public void reject(long id) {
+    if (report(id)) {
+      backlog.deadLetter(id, DeadLetters.Reason.REJECTED);
+    }
+  }
+
   /** Hands delivered messages to a transaction, which must remove them or give them back. */
   public void moveTo(IdSet held, long[] ids) {
     for (long id : ids) {
@@ -270,7 +302,7 @@ public final class Consumer implements Outlet {
         link.onBrowseEnd();
       }
       caughtUp();
-      return hasCredit && selector == null && !browser ? Step.HUNGRY : Step.ASLEEP;
+      return hasCredit && !picker.hasCandidates() ? Step.HUNGRY : Step.ASLEEP;
     }
     return link.isWritable() ? consider(place) : Step.ASLEEP;
   }
@@ -306,7 +338,7 @@ public final class Consumer implements Outlet {
     if (message == null) {
       return awaitBytes(id, () -> picker.readAhead(place, readAheadCount(), store.loader()));
     }
-    if (!accepts(message)) {
+    if (!accepts(place, message)) {
       picker.pass(place);
       return Step.SKIPPED;
     }
@@ -346,7 +378,7 @@ public final class Consumer implements Outlet {
       return Step.SKIPPED;
     }
     Consumer owner = backlog.dispatcher.groups.owner(message, this);
-    if (owner != this && owner.accepts(message)) {
+    if (owner != this && owner.accepts(place, message)) {
       picker.take(place, entry);
       owner.picker.assign(place);
       owner.wake();
@@ -368,8 +400,8 @@ public final class Consumer implements Outlet {
     return Step.SERVED;
   }
 
-  private boolean accepts(byte[] message) {
-    return selector == null || selector.matches(message);
+  private boolean accepts(long place, byte[] message) {
+    return (selector == null || selector.matches(message)) && !picker.hasDeclined(place);
   }
 
   private Step continueLarge(Parts parts) {

@@ -11,7 +11,8 @@ public final class DeadLetters {
   /** Why a message is a dead letter. */
   public enum Reason {
     MAX_REDELIVERY("maxRedelivery"),
-    EXPIRED("expired");
+    EXPIRED("expired"),
+    REJECTED("rejected");
 
     private final String label;
 

@@ -39,6 +39,10 @@ final class Dispatcher {
   private final PriorityQueue<Consumer> hungry = new PriorityQueue<>(1, LONGEST_WAIT);
 
   private final List<Consumer> matches = new ArrayList<>(0);
+
+  /** Those with no selector that have declined a message, and so need to be offered each. */
+  private final List<Consumer> choosy = new ArrayList<>(0);
+
   private @Nullable SelectorIndex<Consumer> selecting;
   private int consumerCount;
   private long clock;
@@ -137,6 +141,7 @@ final class Dispatcher {
 
   void remove(Consumer consumer) {
     all.remove(consumer);
+    choosy.remove(consumer);
     leaveQueue(consumer);
     if (!consumer.isBrowser()) {
       consumerCount--;
@@ -148,6 +153,11 @@ final class Dispatcher {
       }
       task.runSoon(); // It may have been woken for a message that another must now take.
     }
+  }
+
+  void onChoosy(Consumer consumer) {
+    choosy.add(consumer);
+    wake(consumer);
   }
 
   private void leaveQueue(Consumer consumer) {
@@ -175,6 +185,7 @@ final class Dispatcher {
       wakeHungriest();
       task.runSoon();
     }
+    offer(place, choosy);
     if (selecting == null) {
       return;
     }
@@ -184,12 +195,16 @@ final class Dispatcher {
     } else {
       all.stream().filter(c -> c.selector() != null && !c.isBrowser()).forEach(matches::add);
     }
-    for (int i = 0; i < matches.size(); i++) {
-      matches.get(i).picker.offer(place);
-      matches.get(i).picker.dropStaleCandidates();
-      wake(matches.get(i));
-    }
+    offer(place, matches);
     matches.clear();
+  }
+
+  private void offer(long place, List<Consumer> consumers) {
+    for (int i = 0; i < consumers.size(); i++) {
+      consumers.get(i).picker.offer(place);
+      consumers.get(i).picker.dropStaleCandidates();
+      wake(consumers.get(i));
+    }
   }
 
   private void wakeHungriest() {

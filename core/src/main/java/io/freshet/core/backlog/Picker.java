@@ -3,6 +3,7 @@ package io.freshet.core.backlog;
 import io.freshet.core.ids.PriorityIds;
 import io.freshet.core.message.BodyLoader;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,14 +11,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A consumer with no selector looks at the head of the backlog. One with a selector, or a
  * browser, has its own set of candidates, and strikes off each as it looks; so it never looks at a
- * message twice, however many it has passed over.
+ * message twice, however many it has passed over. So has one that has declined a message.
  */
 final class Picker {
   private static final int STALE_CANDIDATES = 1024;
 
   private final Waiting waiting;
   private final PriorityIds ready;
-  private final @Nullable PriorityIds candidates;
+  private @Nullable PriorityIds candidates;
+
+  /** The places of the messages that this consumer has said it cannot take. */
+  private @Nullable PriorityIds declined;
 
   /** Taken out of the backlog for this consumer, because it has their group. */
   private @Nullable PriorityIds assigned;
@@ -30,7 +34,31 @@ final class Picker {
 
   long footprintBytes() {
     return (candidates == null ? 0 : candidates.footprintBytes())
+        + (declined == null ? 0 : declined.footprintBytes())
         + (assigned == null ? 0 : assigned.footprintBytes());
+  }
+
+  boolean hasCandidates() {
+    return candidates != null;
+  }
+
+  /** Never picks a message again. It forgets those that no longer exist, when they are many. */
+  void decline(long place, long backlogDepth, LongPredicate isGone) {
+    if (candidates == null) {
+      candidates = new PriorityIds();
+      candidates.addAll(ready);
+    }
+    if (declined == null) {
+      declined = new PriorityIds();
+    }
+    if (declined.size() > 2 * backlogDepth + STALE_CANDIDATES) {
+      declined.removeIf(each -> isGone.test(PriorityIds.idOf(each)));
+    }
+    declined.add(place);
+  }
+
+  boolean hasDeclined(long place) {
+    return declined != null && declined.contains(place);
   }
 
   /** The next place, or {@link PriorityIds#END}. */

@@ -231,6 +231,10 @@ public final class Destinations {
     subscriptions.unsubscribe(name, who);
   }
 
+  public Source findDurable(String name, Identity who) throws RefusedException {
+    return subscriptions.ownDurable(name, who).backlog.definition().source();
+  }
+
   /** Makes those of the declared durable subscriptions whose names are free. */
   public void createDeclaredDurables() {
     for (Declaration.Durable durable : services.rules().all(Declaration.Durable.class)) {

@@ -183,9 +183,14 @@ final class Subscriptions {
     return backlog;
   }
 
-  void unsubscribe(String name, Identity who) throws RefusedException {
+  Subscription ownDurable(String name, Identity who) throws RefusedException {
     Subscription subscription = durable(who.clientId(), name);
     checkOwner(subscription.backlog, who);
+    return subscription;
+  }
+
+  void unsubscribe(String name, Identity who) throws RefusedException {
+    Subscription subscription = ownDurable(name, who);
     if (subscription.backlog.hasConsumers()) {
       throw illegal(
           "The " + subscription.backlog.definition() + " has a consumer. Close it first.");

@@ -15,6 +15,7 @@ import io.freshet.core.rules.Names;
 import io.freshet.wire.Address;
 import io.freshet.wire.BranchId;
 import io.freshet.wire.ErrorCode;
+import io.freshet.wire.Source;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,7 @@ public final class ClientConnection {
   private final Set<Session> sessions = new LinkedHashSet<>();
   private Identity identity;
   private @Nullable Publisher publisher;
+  private boolean mayResume = true;
   private boolean ended;
 
   ClientConnection(
@@ -57,6 +59,25 @@ public final class ClientConnection {
 
   Identity identity() {
     return identity;
+  }
+
+  Identity identity(boolean global) {
+    return global ? new Identity(identity.connectionKey(), "", user()) : identity;
+  }
+
+  /** Says that its protocol cannot resume, so that a lost link leaves nothing waiting for that. */
+  public void forgoResuming() {
+    mayResume = false;
+  }
+
+  boolean mayResume() {
+    return mayResume;
+  }
+
+  /** Counts memory that an adapter keeps for this connection, until it releases the lease. */
+  public Capacity.Lease reserve(long bytes) throws RefusedException {
+    shared.services().capacity().checkMemory(bytes);
+    return shared.services().capacity().takeUncounted(bytes);
   }
 
   ConnectionLink link() {
@@ -132,13 +153,18 @@ public final class ClientConnection {
   }
 
   public void setClientId(String clientId) throws RefusedException {
+    setClientId(clientId, true);
+  }
+
+  /** Connections that do not ask to be alone with a client id may have the same one. */
+  public void setClientId(String clientId, boolean alone) throws RefusedException {
     if (!identity.clientId().isEmpty()) {
       throw new RefusedException(
           ErrorCode.ILLEGAL_STATE, "The connection has a client id already.");
     }
     Names.checkLabel("client id", clientId, ErrorCode.INVALID_CLIENT_ID);
     Identity.checkNotOwn(clientId);
-    connections.claimClientId(clientId);
+    connections.claimClientId(clientId, alone);
     assume(clientId);
   }
 
@@ -201,8 +227,18 @@ public final class ClientConnection {
 
   /** Deletes a durable subscription, and runs the action when that is safe. */
   public void unsubscribe(String name, Runnable done) throws RefusedException {
-    shared.destinations().unsubscribe(name, identity);
+    unsubscribe(name, false, done);
+  }
+
+  /** The same. The name of a global subscription is outside the connection's client id. */
+  public void unsubscribe(String name, boolean global, Runnable done) throws RefusedException {
+    shared.destinations().unsubscribe(name, identity(global));
     sync(true, done);
+  }
+
+  /** What a durable subscription of this user's reads. */
+  public Source findDurable(String name, boolean global) throws RefusedException {
+    return shared.destinations().findDurable(name, identity(global));
   }
 
   /** Runs the action when all that the connection has done is safe. */
@@ -251,6 +287,8 @@ public final class ClientConnection {
     connections.onEnded(identity);
     if (why != Return.UNSEEN) {
       shared.branches().onLinkLost(this, why);
+    }
+    if (why != Return.UNSEEN && mayResume) {
       shared.destinations().temporaries().onLinkLost(identity.connectionKey());
     } else {
       shared.destinations().temporaries().deleteAll(identity.connectionKey());

@@ -10,11 +10,10 @@ import io.freshet.core.routing.Destinations;
 import io.freshet.core.routing.Identity;
 import io.freshet.core.rules.Login;
 import io.freshet.wire.ErrorCode;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The open connections, each on one link at most, and the client ids that they hold. */
@@ -29,11 +28,16 @@ public final class Connections {
       Gates gates,
       LiveData live) {}
 
+  private static final int ALONE = -1;
+
   final Keys keys = new Keys();
 
   private final Shared shared;
   private final Map<Long, ClientConnection> byKey = new LinkedHashMap<>();
-  private final Set<String> clientIds = new HashSet<>();
+
+  /** How many connections have each, or {@link #ALONE}. */
+  private final Map<String, Integer> clientIds = new HashMap<>();
+
   private @Nullable ClientConnection own;
 
   public Connections(Shared shared) {
@@ -106,14 +110,16 @@ public final class Connections {
     return List.copyOf(byKey.values());
   }
 
-  void claimClientId(String clientId) throws RefusedException {
-    if (!clientIds.add(clientId)) {
+  void claimClientId(String clientId, boolean alone) throws RefusedException {
+    int holders = clientIds.getOrDefault(clientId, 0);
+    if (holders == ALONE || (alone && holders != 0)) {
       throw new RefusedException(
           ErrorCode.INVALID_CLIENT_ID,
           "Another connection has the client id \""
               + clientId
               + "\". Close it, or use another id.");
     }
+    clientIds.put(clientId, alone ? ALONE : holders + 1);
   }
 
   void onEnded(Identity identity) {
@@ -121,6 +127,7 @@ public final class Connections {
       own = null;
     }
     byKey.remove(identity.connectionKey());
-    clientIds.remove(identity.clientId());
+    clientIds.computeIfPresent(
+        identity.clientId(), (id, holders) -> holders > 1 ? holders - 1 : null);
   }
 }

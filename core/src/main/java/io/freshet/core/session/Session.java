@@ -104,6 +104,12 @@ public final class Session {
 
   /** Opens a consumer, with no credit. */
   public Consumer subscribe(Source source, ConsumerLink link) throws RefusedException {
+    return subscribe(source, false, link);
+  }
+
+  /** The same. The name of a global subscription is outside the connection's client id. */
+  public Consumer subscribe(Source source, boolean global, ConsumerLink link)
+      throws RefusedException {
     long bytes = checkConsumer(source, source.address().isQueue());
     long copyBytes =
         source.mode() == Source.Mode.BROWSE || source.selector() != null
@@ -115,7 +121,9 @@ public final class Session {
             : 0;
     services.capacity().checkCopy(copyBytes);
     Consumer consumer =
-        shared.destinations().subscribe(source, connection.identity(), claim.sessionKey, link);
+        shared
+            .destinations()
+            .subscribe(source, connection.identity(global), claim.sessionKey, link);
     consumer.setLease(connection.take(Capacity.Kind.CONSUMER, bytes));
     consumer.lease().addCopy(copyBytes);
     consumers.add(consumer);
@@ -286,7 +294,7 @@ public final class Session {
     }
     rollBack(linkLost ? why : Return.FAILED);
     sender.close();
-    if (linkLost) {
+    if (linkLost && connection.mayResume()) {
       shared.marks().leave(claim);
     } else {
       shared.marks().forget(claim);

@@ -5,6 +5,7 @@ import io.freshet.wire.ByteWriter;
 import io.freshet.wire.ErrorCode;
 import io.freshet.wire.MessageFormat;
 import io.freshet.wire.MessageWriter;
+import io.freshet.wire.PackedBody;
 import io.freshet.wire.Protocol;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageFormatException;
@@ -140,9 +141,9 @@ public sealed class FreshetMessage extends MessageWithProperties
               .formatted(size, maxMessageBytes),
           ErrorCode.LIMIT.name());
     }
-    if (deflated != null && bodySize() > Compression.limitBytes(maxMessageBytes)) {
+    if (deflated != null && bodySize() > PackedBody.limitBytes(maxMessageBytes)) {
       throw new ResourceAllocationException(
-          Compression.tooLarge(bodySize(), Compression.limitBytes(maxMessageBytes)),
+          PackedBody.tooLarge(bodySize(), PackedBody.limitBytes(maxMessageBytes)),
           ErrorCode.LIMIT.name());
     }
     return size;
@@ -298,7 +299,7 @@ public sealed class FreshetMessage extends MessageWithProperties
     }
     if (inflated == null) {
       int maxMessageBytes = receiver == null ? 0 : receiver.maxMessageBytes();
-      inflated = Compression.inflate(encoded, Compression.limitBytes(maxMessageBytes));
+      inflated = Compression.inflate(encoded, PackedBody.limitBytes(maxMessageBytes));
     }
     return inflated;
   }

@@ -42,9 +42,9 @@ final class Headers {
     headers.destination = FreshetDestination.of(MessageFormat.destination(encoded));
     headers.deliveryMode = MessageFormat.deliveryMode(encoded);
     headers.priority = MessageFormat.priority(encoded);
-    headers.expirationMs = expirationMs(encoded);
-    headers.deliveryTimeMs = deliveryTimeMs(encoded);
-    headers.timestampMs = timestampMs(encoded);
+    headers.expirationMs = MessageFormat.expirationMs(encoded);
+    headers.deliveryTimeMs = MessageFormat.deliveryTimeMs(encoded);
+    headers.timestampMs = MessageFormat.shownTimestampMs(encoded);
     headers.idText = MessageFormat.messageId(encoded);
     headers.correlationId = correlationId(encoded);
     headers.type = type(encoded);
@@ -52,25 +52,8 @@ final class Headers {
     return headers;
   }
 
-  static long timestampMs(byte[] encoded) {
-    return MessageFormat.hasFlag(encoded, MessageFormat.FLAG_NO_TIMESTAMP)
-        ? 0
-        : MessageFormat.timestampMs(encoded);
-  }
-
   long timestampMs() {
     return timestampHidden ? 0 : timestampMs;
-  }
-
-  static long expirationMs(byte[] encoded) {
-    long timeToLiveMs = MessageFormat.timeToLiveMs(encoded);
-    return timeToLiveMs == 0 || MessageFormat.hasFlag(encoded, MessageFormat.FLAG_NO_EXPIRATION)
-        ? 0
-        : after(MessageFormat.timestampMs(encoded), timeToLiveMs);
-  }
-
-  static long deliveryTimeMs(byte[] encoded) {
-    return after(MessageFormat.timestampMs(encoded), MessageFormat.deliveryDelayMs(encoded));
   }
 
   static @Nullable Object correlationId(byte[] encoded) {
@@ -86,11 +69,6 @@ final class Headers {
   static @Nullable FreshetDestination replyTo(byte[] encoded) {
     Address address = MessageFormat.replyTo(encoded);
     return address == null ? null : FreshetDestination.of(address);
-  }
-
-  private static long after(long timeMs, long spanMs) {
-    long sum = timeMs + spanMs;
-    return sum < timeMs ? Long.MAX_VALUE : sum;
   }
 
   void setTimestampMs(long timestampMs) {
@@ -120,8 +98,8 @@ final class Headers {
   void stampTimes(long nowMs, long timeToLiveMs, long deliveryDelayMs, boolean hidden) {
     timestampMs = nowMs;
     timestampHidden = hidden;
-    expirationMs = timeToLiveMs > 0 ? after(nowMs, timeToLiveMs) : 0;
-    deliveryTimeMs = after(nowMs, Math.max(deliveryDelayMs, 0));
+    expirationMs = timeToLiveMs > 0 ? MessageFormat.after(nowMs, timeToLiveMs) : 0;
+    deliveryTimeMs = MessageFormat.after(nowMs, Math.max(deliveryDelayMs, 0));
   }
 
   /** The number of bytes that {@link #encode} appends. */

@@ -71,7 +71,7 @@ public abstract sealed class MessageWithHeaders implements Message permits Messa
 
   @Override
   public final long getJMSTimestamp() {
-    return headers == null ? Headers.timestampMs(encoded) : headers.timestampMs();
+    return headers == null ? MessageFormat.shownTimestampMs(encoded) : headers.timestampMs();
   }
 
   @Override
@@ -101,7 +101,7 @@ public abstract sealed class MessageWithHeaders implements Message permits Messa
 
   @Override
   public final long getJMSExpiration() {
-    return headers == null ? Headers.expirationMs(encoded) : headers.expirationMs;
+    return headers == null ? MessageFormat.expirationMs(encoded) : headers.expirationMs;
   }
 
   @Override
@@ -111,7 +111,7 @@ public abstract sealed class MessageWithHeaders implements Message permits Messa
 
   @Override
   public final long getJMSDeliveryTime() {
-    return headers == null ? Headers.deliveryTimeMs(encoded) : headers.deliveryTimeMs;
+    return headers == null ? MessageFormat.deliveryTimeMs(encoded) : headers.deliveryTimeMs;
   }
 
   @Override

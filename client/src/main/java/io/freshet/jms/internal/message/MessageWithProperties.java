@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class MessageWithProperties extends MessageWithHeaders
     permits FreshetMessage {
   private static final String DELIVERY_COUNT = "JMSXDeliveryCount";
-  private static final String COMPRESS = "JMS_TIBCO_COMPRESS";
-  private static final String PRESERVE = "JMS_TIBCO_PRESERVE_UNDELIVERED";
-  private static final String DISABLE_SENDER = "JMS_TIBCO_DISABLE_SENDER";
+  private static final String COMPRESS = MessageFormat.COMPRESS_PROPERTY;
+  private static final String PRESERVE = MessageFormat.PRESERVE_PROPERTY;
+  private static final String DISABLE_SENDER = MessageFormat.NO_SENDER_PROPERTY;
 
   /** Starts every name that has a meaning to the provider. */
   private static final String RESERVED_PREFIX = "JMS";
@@ -336,15 +336,7 @@ public abstract sealed class MessageWithProperties extends MessageWithHeaders
   }
 
   private int flagIfTrue(int flag, String name) {
-    if ((mentionedFlags & flag) == 0) {
-      return 0;
-    }
-    Object value = getObjectProperty(name);
-    boolean isTrue =
-        value instanceof Number number
-            ? number.doubleValue() != 0
-            : Boolean.parseBoolean(String.valueOf(value));
-    return isTrue ? flag : 0;
+    return (mentionedFlags & flag) != 0 && Values.isTrue(getObjectProperty(name)) ? flag : 0;
   }
 
   final int propertiesSize() {

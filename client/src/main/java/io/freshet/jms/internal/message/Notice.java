@@ -34,21 +34,6 @@ public record Notice(
   /** The payload of the types that have no fields. */
   public static final byte[] NO_FIELDS = noFields();
 
-  private static final long END = -1;
-
-  private static final List<String> PROPERTIES =
-      List.of(
-          Live.TYPE_PROPERTY,
-          Live.ID_PROPERTY,
-          Live.PREV_ID_PROPERTY,
-          Live.NEXT_ID_PROPERTY,
-          Live.KEY_PROPERTY,
-          Live.STATE_PROPERTY,
-          Live.TEXT_PROPERTY,
-          Live.SYNC_PROPERTY,
-          Live.CONFLATED_PROPERTY,
-          Live.KEEP_PROPERTY);
-
   private static byte[] noFields() {
     ByteWriter out = new ByteWriter(64);
     MessageWriter.begin(
@@ -68,7 +53,7 @@ public record Notice(
 
   /** Whether a publisher's property of this name is kept from subscribers. */
   static boolean governs(String name) {
-    return PROPERTIES.contains(name);
+    return Live.PROPERTIES.contains(name);
   }
 
   /** Returns null unless it has a live property of this name. */
@@ -91,13 +76,13 @@ public record Notice(
     if (type != Live.STREAM_UPDATE) {
       return null;
     }
-    return stream == Live.NO_STREAM ? END : stream;
+    return stream == Live.NO_STREAM ? Live.END : stream;
   }
 
   /** Makes the payload's property names those that the application sees. */
   void correctNames(List<String> names) {
-    names.removeAll(PROPERTIES);
-    for (String name : PROPERTIES) {
+    names.removeAll(Live.PROPERTIES);
+    for (String name : Live.PROPERTIES) {
       if (property(name) != null) {
         names.add(name);
       }

@@ -205,4 +205,9 @@ public final class Guard {
   static HttpError unidentified(String text, String challenge) {
     return new HttpError(401, text, Map.of("WWW-Authenticate", challenge));
   }
+
+  /** Throws an {@link HttpError} unless this request may become a WebSocket. */
+  public void checkWebSocket(Request request) {
+    origins.checkWebSocket(request);
+  }
 }

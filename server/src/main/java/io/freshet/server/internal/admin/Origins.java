@@ -7,16 +7,22 @@ import io.freshet.server.internal.http.HttpError;
 import io.freshet.server.internal.http.Request;
 import io.freshet.server.internal.http.Response;
 import io.freshet.server.internal.security.AuditLog;
+import java.net.InetAddress;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Keeps the pages of other sites from using a browser as their way to the broker. */
 final class Origins {
   private static final Pattern HOST =
       Pattern.compile("(\\[[0-9a-f:.]+]|[a-z0-9._-]*?)\\.?(?::[0-9]*)?");
   private static final Pattern OWN_BY_NATURE = Pattern.compile("localhost|[0-9.]*|\\[.*]");
+
+  private static final Pattern LOCAL_ORIGIN =
+      Pattern.compile("https?://(localhost|127\\.0\\.0\\.1|\\[::1])(:[0-9]+)?");
 
   private final Supplier<Settings> settings;
   private final AuditLog audit;
@@ -81,6 +87,44 @@ final class Origins {
     if (!type.equalsIgnoreCase(Response.JSON)) {
       throw new HttpError(415, "A change needs Content-Type: application/json, even with no body.");
     }
+  }
+
+  /**
+   * Any page may open a WebSocket to any address, and the browser only says whose page it is. With
+   * no {@code ws_origins}, opening the HTTP port to a network opens no way to the messages.
+   */
+  void checkWebSocket(Request request) {
+    Set<String> allowed = settings.get().wsOrigins();
+    String origin = request.headers().get("Origin");
+    if (allowed.contains("off")) {
+      throw refusal(request, 403, "WebSockets are off here. Name the page's origin in ws_origins.");
+    }
+    if (allowed.isEmpty() && !isFromThisMachine(request)) {
+      throw refusal(
+          request,
+          403,
+          "Only this machine may use /ws, until ws_origins names the sites that may.");
+    }
+    boolean admitted =
+        origin == null
+            || allowed.contains("*")
+            || allowed.contains(origin.toLowerCase(Locale.ROOT))
+            || (allowed.isEmpty() && LOCAL_ORIGIN.matcher(origin).matches());
+    if (!admitted) {
+      throw refusal(
+          request,
+          403,
+          "A page from %s may not use /ws. If it should, add its origin to ws_origins."
+              .formatted(HttpError.quote(String.valueOf(origin))));
+    }
+  }
+
+  private static boolean isFromThisMachine(Request request) {
+    InetAddress peer = request.peer().getAddress();
+    return peer != null
+        && peer.isLoopbackAddress()
+        && Stream.of("Forwarded", "X-Forwarded-For", "X-Real-IP")
+            .noneMatch(request.headers()::contains);
   }
 
   private HttpError refusal(Request request, int status, String text) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param http where the HTTP routes listen, or null if they are off
  * @param httpHosts further names of that address, in lower case; a star is any
+ * @param wsOrigins the sites whose pages may use {@code /ws}, in lower case; a star is any
  * @param liveGraceMs how long after a start live rows that are not back stay stale, not closed
  * @param cluster null on a single node
  */
@@ -27,6 +29,7 @@ public record Settings(
     Path dataFolder,
     @Nullable Endpoint http,
     Set<String> httpHosts,
+    Set<String> wsOrigins,
     int ioThreads,
     long busyPollNs,
     int heartbeatMs,
@@ -64,6 +67,7 @@ public record Settings(
         data,
         http,
         in.one("http_hosts", Settings::hosts).orElse(Set.of()),
+        in.one("ws_origins", Settings::origins).orElse(Set.of()),
         (int) in.number("io_threads", Quantities::count, "1", "1", "64"),
         1000 * in.number("busy_poll_us", Quantities::count, "300", "0", "10000"),
         (int) in.number("heartbeat", Quantities::millis, clustered ? "700ms" : "10s", "50ms", "1h"),
@@ -197,6 +201,22 @@ public record Settings(
           "is not a list of host names. Write them with commas and no ports, or * for any.");
     }
     return Set.copyOf(names);
+  }
+
+  private static Set<String> origins(Given given) {
+    List<String> origins = List.of(given.value().toLowerCase(Locale.ROOT).split("\\s*,\\s*", -1));
+    String origin = "\\*|https?://([a-z0-9._-]+|\\[[0-9a-f:.]+])(:[0-9]{1,5})?";
+    if (!origins.equals(List.of("off"))
+        && !origins.stream().allMatch(each -> each.matches(origin))) {
+      throw new IllegalArgumentException(
+          "is not a list of origins. Write them as https://HOST[:PORT] with commas and no path, * for any, or off.");
+    }
+    return origins.stream()
+        .map(
+            each ->
+                each.replaceFirst(
+                    each.startsWith("https") ? ":443$" : ":80$", "")) // As browsers do.
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   static Path absolute(Path path) {

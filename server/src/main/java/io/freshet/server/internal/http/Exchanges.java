@@ -58,6 +58,7 @@ final class Exchanges extends ChannelInboundHandlerAdapter {
   private boolean lastRequest;
   private boolean bodyUnread;
   private boolean pumping;
+  private boolean handedOver;
 
   Exchanges(Channel channel, Routes routes, HttpLimits limits, Seats.Seat seat) {
     this.channel = channel;
@@ -75,7 +76,7 @@ final class Exchanges extends ChannelInboundHandlerAdapter {
     onLoop(
         () -> {
           lastRequest = true;
-          if (state != State.BUSY) {
+          if (state != State.BUSY && !handedOver) {
             channel.close();
           }
         });
@@ -168,6 +169,10 @@ final class Exchanges extends ChannelInboundHandlerAdapter {
             head.headers(),
             (InetSocketAddress) channel.remoteAddress(),
             channel.pipeline().get(SslHandler.class) != null);
+    if (match.route() instanceof WebSocketRoute route && !bodyUnread && route.accepts(request)) {
+      handOver(route, head);
+      return;
+    }
     int maxBytes = match.route().maxBodyBytes();
     await(
         match.route().admit(request),
@@ -180,6 +185,15 @@ final class Exchanges extends ChannelInboundHandlerAdapter {
           state = State.READING_BODY;
           within(limits.transferTimeoutMs(), this::onSlowBody);
         });
+  }
+
+  private void handOver(WebSocketRoute route, HttpRequest head) {
+    route.upgrade(channel, head);
+    state = State.ENDING;
+    handedOver = true;
+    cancelDeadline();
+    seat.leave();
+    channel.pipeline().remove(this);
   }
 
   private void onSlowBody() {

@@ -27,6 +27,11 @@ final class Seats {
       }
     }
 
+    /** Its socket speaks HTTP no more. */
+    void leave() {
+      Seats.this.leave(this);
+    }
+
     /** Its request is answered, so a new socket may displace it. */
     void offer() {
       synchronized (Seats.this) {

@@ -29,12 +29,9 @@ import org.slf4j.LoggerFactory;
 final class Conversation
     implements ConnectionLink, Greeting.Listener, Lobby.Guest, Outbox.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(Conversation.class);
-  private static final String AGENT =
-      "Freshet "
-          + Objects.requireNonNullElse(
-              Conversation.class.getPackage().getImplementationVersion(), "development");
+  private static final String AGENT = "Freshet " + OpenProtocol.VERSION;
 
-  private final NativeAdapter.Shared shared;
+  private final Reception.Shared shared;
   private final Channel channel;
   private final InetSocketAddress peer;
   private final Outbox outbox;
@@ -42,6 +39,8 @@ final class Conversation
 
   /** Null but while the login is being checked. */
   private @Nullable HeldFrames held;
+
+  private ClientFrame.@Nullable Hello hello;
 
   /** Null before the welcome and after the end. */
   private @Nullable Requests requests;
@@ -54,7 +53,7 @@ final class Conversation
   private boolean ended;
 
   Conversation(
-      NativeAdapter.Shared shared, Channel channel, InetSocketAddress peer, ByteWriter scratch) {
+      Reception.Shared shared, Channel channel, InetSocketAddress peer, ByteWriter scratch) {
     this.shared = shared;
     this.channel = channel;
     this.peer = peer;
@@ -78,7 +77,8 @@ final class Conversation
           heldMemory.hold(held.sizeBytes());
         } else {
           held = new HeldFrames();
-          new Greeting(shared, channel, peer, (ClientFrame.Hello) frame, this).begin();
+          hello = (ClientFrame.Hello) frame;
+          new Greeting(shared, channel, peer, hello.user(), hello.password(), this).begin();
         }
       }
     } catch (MalformedException e) {
@@ -101,12 +101,13 @@ final class Conversation
   }
 
   @Override
-  public void onAdmitted(ClientFrame.Hello hello, Login login) {
+  public void onAdmitted(Login login) {
+    ClientFrame.Hello greeted = Objects.requireNonNull(hello);
     List<ClientFrame> early = Objects.requireNonNull(held).all();
     stopHolding();
     try {
       ClientConnection connection =
-          shared.broker().connect(hello.connectionKey(), hello.epoch(), login, this);
+          shared.broker().connect(greeted.connectionKey(), greeted.epoch(), login, this);
       requests = new Requests(connection, outbox);
       shared.lobby().onAdmitted(this);
       outbox.send(welcome());
@@ -177,6 +178,7 @@ final class Conversation
 
   private void stopHolding() {
     held = null;
+    hello = null;
     heldMemory.hold(0);
     if (paused) {
       paused = false;
@@ -190,8 +192,7 @@ final class Conversation
       shared.broker().countHit(Limit.HANDSHAKES);
     }
     if (held != null) {
-      onEnded(
-          ErrorCode.LIMIT, "Too many sockets wait to log in. Try again, or raise max_connections.");
+      onEnded(ErrorCode.LIMIT, Lobby.FULL);
     } else {
       forget();
       outbox.close();
@@ -205,9 +206,7 @@ final class Conversation
       LOG.info("Closing {}: half-sent frames have filled their share of the heap.", outbox.peer());
       loseLink();
     }
-    onEnded(
-        ErrorCode.LIMIT,
-        "Half-sent frames have filled their share of the broker's heap. Try again, or raise the heap.");
+    onEnded(ErrorCode.LIMIT, InputMemory.FULL);
   }
 
   @Override

@@ -56,28 +56,20 @@ final class FrameCutter {
     bytes.position(at);
     if (at < limit) {
       partial = new ByteWriter(limit - at);
-      gather(partial, bytes, limit - at);
+      partial.fillFrom(bytes, limit - at);
     }
   }
 
   private boolean complete(ByteWriter frame, ByteBuffer bytes, Consumer<ClientFrame> into) {
-    if (!gather(frame, bytes, Frame.LENGTH_BYTES)) {
+    if (!frame.fillFrom(bytes, Frame.LENGTH_BYTES)) {
       return false;
     }
     int end = Frame.LENGTH_BYTES + checkLength(Bytes.getInt(frame.array(), 0));
-    if (!gather(frame, bytes, end)) {
+    if (!frame.fillFrom(bytes, end)) {
       return false;
     }
     into.accept(decode(new ByteReader(ByteBuffer.wrap(frame.array()), Frame.LENGTH_BYTES, end)));
     return true;
-  }
-
-  /** Moves bytes over until there are this many, and returns whether there are. */
-  static boolean gather(ByteWriter gathered, ByteBuffer bytes, int size) {
-    int count = Math.max(0, Math.min(size - gathered.size(), bytes.remaining()));
-    int offset = gathered.reserve(count);
-    bytes.get(gathered.array(), offset, count);
-    return gathered.size() >= size;
   }
 
   private int checkLength(int length) {

@@ -4,10 +4,10 @@ import io.freshet.core.rules.Access;
 import io.freshet.core.rules.Declaration.User;
 import io.freshet.core.rules.Login;
 import io.freshet.core.rules.Rulebook;
+import io.freshet.server.internal.config.Settings;
 import io.freshet.server.internal.security.AuditLog;
 import io.freshet.server.internal.security.Logins;
 import io.freshet.server.internal.tls.Certificates;
-import io.freshet.wire.ClientFrame;
 import io.freshet.wire.ErrorCode;
 import io.netty.channel.Channel;
 import java.net.InetSocketAddress;
@@ -35,53 +35,59 @@ final class Greeting {
     /** Whether the socket still wants the answer. */
     boolean isWaiting();
 
-    void onAdmitted(ClientFrame.Hello hello, Login login);
+    void onAdmitted(Login login);
 
     void onRefused(ErrorCode code, String text);
   }
 
-  private final NativeAdapter.Shared shared;
+  private final Reception.Shared shared;
   private final Channel channel;
   private final InetSocketAddress peer;
-  private final ClientFrame.Hello hello;
+  private final String givenUser;
+  private final String password;
   private final Listener listener;
 
   Greeting(
-      NativeAdapter.Shared shared,
+      Reception.Shared shared,
       Channel channel,
       InetSocketAddress peer,
-      ClientFrame.Hello hello,
+      @Nullable String user,
+      @Nullable String password,
       Listener listener) {
     this.shared = shared;
     this.channel = channel;
     this.peer = peer;
-    this.hello = hello;
+    this.givenUser = Objects.requireNonNullElse(user, "");
+    this.password = Objects.requireNonNullElse(password, "");
     this.listener = listener;
+  }
+
+  /** The user that the client's certificate names, if the broker goes by that. */
+  static @Nullable String certifiedUser(Settings settings, Channel channel) {
+    return settings.tls().useCertUsername() ? Certificates.userOf(channel) : null;
   }
 
   void begin() {
     Rulebook rules = shared.rules();
-    String certified =
-        shared.settings().tls().useCertUsername() ? Certificates.userOf(channel) : null;
-    String user = Objects.requireNonNullElse(certified != null ? certified : hello.user(), "");
-    String password = Objects.requireNonNullElse(hello.password(), "");
+    String certified = certifiedUser(shared.settings(), channel);
+    String user = certified != null ? certified : givenUser;
     if (!Logins.isValidName(user)) {
       refuse(user, BAD_NAME);
     } else if (!rules.switches().authorization()) {
-      listener.onAdmitted(hello, user.isEmpty() ? Login.ANONYMOUS : new Login(user, false));
+      listener.onAdmitted(user.isEmpty() ? Login.ANONYMOUS : new Login(user, false));
     } else if (certified != null) {
       admit(rules.access(), new Login(user, true), "By certificate.", NO_ACCOUNT);
     } else if (user.isEmpty() || (user.equals(Login.ANONYMOUS.user()) && password.isEmpty())) {
       admit(rules.access(), Login.ANONYMOUS, "With no password.", NO_USER);
     } else {
-      verify(rules.access(), user, password);
+      verify(rules.access(), user);
     }
   }
 
   private void admit(Access access, Login login, String how, String refusal) {
     if (access.admits(login)) {
       shared.audit().record(login.user(), AuditLog.peer(peer), AuditLog.LOGIN, how);
-      listener.onAdmitted(hello, login);
+      listener.onAdmitted(login);
     } else {
       refuse(login.user(), refusal);
     }
@@ -93,7 +99,7 @@ final class Greeting {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Posting cannot fail.
-  private void verify(Access access, String user, String password) {
+  private void verify(Access access, String user) {
     Optional<String> secret = secretOf(access, user);
     shared
         .logins()
@@ -113,7 +119,7 @@ final class Greeting {
     } else if (right == null) {
       listener.onRefused(ErrorCode.LIMIT, "Too many logins are waiting. Try again shortly.");
     } else if (right) {
-      listener.onAdmitted(hello, new Login(user, true));
+      listener.onAdmitted(new Login(user, true));
     } else {
       listener.onRefused(ErrorCode.NOT_AUTHORIZED, WRONG);
     }

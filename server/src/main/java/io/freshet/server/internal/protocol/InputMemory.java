@@ -31,6 +31,9 @@ final class InputMemory {
     }
   }
 
+  static final String FULL =
+      "Half-sent frames have filled their share of the broker's heap. Try again, or raise the heap.";
+
   /** The limit on sockets bounds this much, which spares streams of small frames the lock. */
   private static final int UNCOUNTED_BYTES = 2048;
 

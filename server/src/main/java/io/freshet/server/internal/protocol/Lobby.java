@@ -15,6 +15,9 @@ final class Lobby {
     void evict();
   }
 
+  static final String FULL =
+      "Too many sockets wait to log in. Try again, or raise max_connections.";
+
   private static final int LEAST_SPARE_SOCKETS = 64;
 
   private final long maxSockets;

@@ -1,5 +1,6 @@
 package io.freshet.server.internal.protocol;
 
+import io.freshet.adapter.Line;
 import io.freshet.wire.BrokerFrame;
 import io.freshet.wire.ByteWriter;
 import io.netty.buffer.ByteBuf;
@@ -124,8 +125,23 @@ final class Outbox {
     }
     scratch.truncate(0);
     frame.writeHead(scratch);
-    byte[] payload = frame.payload();
-    int bytes = scratch.size() + payload.length;
+    write(frame.payload(), 0, frame.payload().length);
+  }
+
+  /** Writes bytes as they are, or after a {@link WebSocketFrames#writeMark} if there is a piece. */
+  void send(byte[] bytes, int from, int length, Line.@Nullable Piece piece) {
+    if (!closed) {
+      scratch.truncate(0);
+      if (piece != null) {
+        WebSocketFrames.writeMark(scratch, piece, length);
+      }
+      write(bytes, from, length);
+    }
+  }
+
+  /** Writes the scratch and then these bytes, into one buffer. */
+  private void write(byte[] payload, int from, int length) {
+    int bytes = scratch.size() + length;
     ByteBuf out = buffer;
     if (out == null || out.writableBytes() < bytes) {
       checkUnread();
@@ -134,7 +150,7 @@ final class Outbox {
       }
       out = nextBuffer(bytes);
     }
-    out.writeBytes(scratch.array(), 0, scratch.size()).writeBytes(payload);
+    out.writeBytes(scratch.array(), 0, scratch.size()).writeBytes(payload, from, length);
     turnBytes += bytes;
   }
 

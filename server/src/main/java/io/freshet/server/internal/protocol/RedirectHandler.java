@@ -11,11 +11,13 @@ import io.freshet.wire.tls.Tls;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,12 +30,17 @@ final class RedirectHandler extends ChannelInboundHandlerAdapter {
 
   private final IntFunction<BrokerFrame> answerForVersion;
   private final long timeoutMs;
+  private final Function<OpenProtocol, ChannelHandler> other;
   private final ByteWriter preface = new ByteWriter(Protocol.PREFACE_BYTES);
   private final FrameCutter cutter = new FrameCutter();
   private @Nullable Future<?> timer;
   private boolean done;
 
-  RedirectHandler(IntFunction<BrokerFrame> answerForVersion, long timeoutMs) {
+  RedirectHandler(
+      IntFunction<BrokerFrame> answerForVersion,
+      long timeoutMs,
+      Function<OpenProtocol, ChannelHandler> other) {
+    this.other = other;
     this.answerForVersion = answerForVersion;
     this.timeoutMs = timeoutMs;
   }
@@ -46,6 +53,10 @@ final class RedirectHandler extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf buffer = (ByteBuf) message;
+    if (preface.size() == 0 && !done && OpenProtocol.takeOver(context, buffer, other)) {
+      channelInactive(context);
+      return;
+    }
     try {
       ByteBuffer bytes = buffer.nioBuffer();
       if (!done && readPreface(context, bytes)) {
@@ -61,7 +72,7 @@ final class RedirectHandler extends ChannelInboundHandlerAdapter {
     if (preface.size() == Protocol.PREFACE_BYTES) {
       return true;
     }
-    boolean whole = FrameCutter.gather(preface, bytes, Protocol.PREFACE_BYTES);
+    boolean whole = preface.fillFrom(bytes, Protocol.PREFACE_BYTES);
     if (!Protocol.couldBePreface(preface.array(), preface.size())) {
       // A client that speaks TLS gets the preface, so that it can name its mistake.
       finish(context, preface.array()[0] == Tls.HANDSHAKE ? Protocol.preface() : new byte[0]);

@@ -10,8 +10,8 @@ import io.netty.channel.Channel;
 import java.util.List;
 
 /**
- * Answers the native protocol on a node that does not serve, by saying where the others are. It
- * checks no login, so it tells nothing but addresses. Any loop may use it.
+ * Answers clients on a node that does not serve, by saying where the others are. It checks no
+ * login, so it tells nothing but addresses. Any loop may use it.
  */
 public final class Redirector {
   private final Neighbours neighbours;
@@ -46,17 +46,28 @@ public final class Redirector {
                 lobby.onClosed(guest);
               }
             });
-    channel.pipeline().addLast(new RedirectHandler(this::answer, handshakeTimeoutMs));
+    channel
+        .pipeline()
+        .addLast(
+            new RedirectHandler(
+                this::answer,
+                handshakeTimeoutMs,
+                protocol ->
+                    FollowerDoor.serve(protocol, channel, this::leaderUrls, handshakeTimeoutMs)));
+  }
+
+  /** This node may have been elected and not yet serve. Its clients must then wait. */
+  private List<String> leaderUrls() {
+    ClusterView view = neighbours.view();
+    List<ClusterView.Node> leader =
+        view.node(view.leader()).filter(node -> !node.name().equals(view.self())).stream().toList();
+    return Membership.urlsOf(leader, neighbours);
   }
 
   private BrokerFrame answer(int version) {
-    ClusterView view = neighbours.view();
-    // This node may have been elected and not yet serve. Its clients must then wait.
-    List<ClusterView.Node> leader =
-        view.node(view.leader()).filter(node -> !node.name().equals(view.self())).stream().toList();
-    List<String> leaderUrls = Membership.urlsOf(leader, neighbours);
     if (version >= ClusterFrame.FIRST_VERSION) {
-      return new ClusterFrame.Redirect(leaderUrls, Membership.urlsOf(view.nodes(), neighbours));
+      return new ClusterFrame.Redirect(
+          leaderUrls(), Membership.urlsOf(neighbours.view().nodes(), neighbours));
     }
     // The code on which such a client goes on to its next address, and tries again later.
     return new BrokerFrame.Goodbye(

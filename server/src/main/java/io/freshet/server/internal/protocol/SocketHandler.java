@@ -12,6 +12,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +36,7 @@ final class SocketHandler extends ChannelInboundHandlerAdapter {
   private final Conversation conversation;
   private final Owner owner;
   private final Settings settings;
+  private final Function<OpenProtocol, ChannelHandler> other;
   private final ByteWriter preface = new ByteWriter(Protocol.PREFACE_BYTES);
   private final FrameCutter cutter = new FrameCutter();
   private final InputMemory.Share memory;
@@ -46,7 +49,12 @@ final class SocketHandler extends ChannelInboundHandlerAdapter {
   private int waitingBatches;
   private boolean rejected;
 
-  SocketHandler(Channel channel, Conversation conversation, NativeAdapter.Shared shared) {
+  SocketHandler(
+      Channel channel,
+      Conversation conversation,
+      Reception.Shared shared,
+      Function<OpenProtocol, ChannelHandler> other) {
+    this.other = other;
     this.conversation = conversation;
     this.owner = shared.owner();
     this.settings = shared.settings();
@@ -75,6 +83,10 @@ final class SocketHandler extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf buffer = (ByteBuf) message;
+    if (preface.size() == 0 && !rejected && OpenProtocol.takeOver(context, buffer, other)) {
+      cancelTimer();
+      return;
+    }
     silentPeriods = 0;
     try {
       if (uncut == null) {
@@ -157,12 +169,12 @@ final class SocketHandler extends ChannelInboundHandlerAdapter {
     if (preface.size() == Protocol.PREFACE_BYTES) {
       return true;
     }
-    boolean whole = FrameCutter.gather(preface, bytes, Protocol.PREFACE_BYTES);
+    boolean whole = preface.fillFrom(bytes, Protocol.PREFACE_BYTES);
     if (preface.size() > 0 && preface.array()[0] == Tls.HANDSHAKE) {
       context.writeAndFlush(Unpooled.wrappedBuffer(Protocol.preface())); // So that it can say why.
       drop(context, "it speaks TLS to a plain port. Its URL must start with tcp://");
     } else if (!Protocol.couldBePreface(preface.array(), preface.size())) {
-      drop(context, "it does not speak Freshet's protocol");
+      drop(context, "it speaks neither Freshet's protocol, nor AMQP or STOMP");
     } else if (whole) {
       var written = context.writeAndFlush(Unpooled.wrappedBuffer(Protocol.preface()));
       int version = Protocol.commonVersion(preface.array());

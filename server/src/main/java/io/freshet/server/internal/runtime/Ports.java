@@ -5,7 +5,7 @@ import io.freshet.server.internal.config.Settings;
 import io.freshet.server.internal.config.TlsSettings;
 import io.freshet.server.internal.http.HttpAdapter;
 import io.freshet.server.internal.http.HttpLimits;
-import io.freshet.server.internal.protocol.NativeAdapter;
+import io.freshet.server.internal.protocol.Reception;
 import io.freshet.server.internal.syslog.SyslogPorts;
 import io.freshet.server.internal.tls.Expiry;
 import io.freshet.server.internal.watch.Health;
@@ -35,7 +35,7 @@ final class Ports {
 
   private @Nullable Consumer<Channel> idleClients;
 
-  private @Nullable Crowd crowd;
+  private volatile @Nullable Crowd crowd;
   private @Nullable HttpAdapter httpAdapter;
 
   /** Takes the ports, and as yet answers only for the broker's health. */
@@ -95,12 +95,9 @@ final class Ports {
     withdrawHttp();
   }
 
-  void open(NativeAdapter forClients, HttpAdapter forHttp) {
-    Consumer<Channel> adapter = forClients::attach;
-    if (idleClients != null) {
-      crowd = new Crowd();
-      adapter = adapter.andThen(crowd::add);
-    }
+  void open(Reception forClients, HttpAdapter forHttp) {
+    crowd = idleClients == null ? null : new Crowd();
+    Consumer<Channel> adapter = counted(forClients::attach);
     for (Listeners.Port port : clients) {
       port.open(adapter);
     }
@@ -108,6 +105,12 @@ final class Ports {
       httpAdapter = forHttp;
       http.open(forHttp::attach);
     }
+  }
+
+  /** Has an adapter's sockets end with the broker that serves now. Any thread may call this. */
+  Consumer<Channel> counted(Consumer<Channel> adapter) {
+    Crowd current = crowd;
+    return current == null ? adapter : adapter.andThen(current::add);
   }
 
   /**

@@ -14,15 +14,18 @@ import io.freshet.server.internal.events.Events;
 import io.freshet.server.internal.http.HttpAdapter;
 import io.freshet.server.internal.http.HttpLimits;
 import io.freshet.server.internal.http.Routes;
+import io.freshet.server.internal.http.WebSocketRoute;
 import io.freshet.server.internal.protocol.Membership;
-import io.freshet.server.internal.protocol.NativeAdapter;
+import io.freshet.server.internal.protocol.Reception;
 import io.freshet.server.internal.tls.Expiry;
 import io.freshet.server.internal.watch.Watch;
+import io.netty.channel.Channel;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,7 @@ final class Service implements AutoCloseable {
   private final Backups backups;
   private final Admin admin;
   private final Events events;
+  private final Reception clients;
 
   Service(Premises premises, Shift shift, Terms terms) {
     this.premises = premises;
@@ -74,6 +78,14 @@ final class Service implements AutoCloseable {
     admin =
         new Admin(
             run, shift.catalogOf(terms.files), broker.administration(), turns, premises.audit());
+    clients =
+        new Reception(
+            broker,
+            turns,
+            premises.settings(),
+            premises.logins(),
+            premises.audit(),
+            terms.membership);
     events = new Events(premises.settings(), premises.openSearch(), broker, turns);
   }
 
@@ -95,13 +107,7 @@ final class Service implements AutoCloseable {
                 ports.syslog()::counts,
                 terms.certificateExpiry));
     ports.open(
-        new NativeAdapter(
-            broker,
-            turns,
-            premises.settings(),
-            premises.logins(),
-            premises.audit(),
-            terms.membership),
+        clients,
         new HttpAdapter(
             HttpLimits.DEFAULTS,
             this::addRoutesTo,
@@ -115,6 +121,9 @@ final class Service implements AutoCloseable {
     admin.addTo(routes, guard, broker.visits());
     premises.watch().health().addTo(routes);
     events.addTo(routes, guard, premises.audit());
+    int mostBytes = premises.settings().limits().maxMessageBytes();
+    Consumer<Channel> stomp = premises.ports().counted(clients::attachWebSocket);
+    routes.add("GET", "/ws", new WebSocketRoute(guard::checkWebSocket, mostBytes, stomp));
   }
 
   /** It waits, so the owner must not call it. */

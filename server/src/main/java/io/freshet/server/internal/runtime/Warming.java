@@ -1,6 +1,6 @@
 package io.freshet.server.internal.runtime;
 
-import io.freshet.server.internal.protocol.NativeAdapter;
+import io.freshet.server.internal.protocol.Reception;
 import io.freshet.wire.BrokerFrame;
 import io.freshet.wire.ClientFrame;
 import java.lang.reflect.Field;
@@ -35,7 +35,7 @@ final class Warming {
     Set<Class<?>> seen = new HashSet<>();
     ArrayDeque<Class<?>> open =
         new ArrayDeque<>(
-            List.of(Service.class, NativeAdapter.class, ClientFrame.class, BrokerFrame.class));
+            List.of(Service.class, Reception.class, ClientFrame.class, BrokerFrame.class));
     for (Class<?> next = open.poll(); next != null; next = open.poll()) {
       if (WANTED.matcher(next.getName()).matches() && seen.add(next)) {
         open.addAll(List.of(next.getDeclaredClasses()));

@@ -1,0 +1,17 @@
+package io.freshet.adapter;
+
+import io.freshet.wire.ErrorCode;
+import java.nio.ByteBuffer;
+
+/** One socket's conversation in some protocol. */
+public interface Dialogue {
+  /** Takes all of the bytes. */
+  void onBytes(ByteBuffer bytes);
+
+  void onWritable();
+
+  void onSocketClosed();
+
+  /** Ends it from the broker's side, with the protocol's own error. */
+  void end(ErrorCode code, String text);
+}

@@ -1,0 +1,290 @@
+package io.freshet.stomp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.adapter.Client;
+import io.freshet.adapter.Lane;
+import io.freshet.adapter.Line;
+import io.freshet.core.port.RefusedException;
+import io.freshet.wire.Address;
+import io.freshet.wire.ErrorCode;
+import io.netty.handler.codec.stomp.StompCommand;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out a connected client's frames, in order. One that must wait for room holds up those
+ * behind it. Only if that room may depend on them do plain acknowledgements pass it.
+ */
+final class Commands {
+  private static final int MAX_TRANSACTIONS = 64;
+  private static final int MAX_NAME_LENGTH = 1024;
+
+  /** Credit that takes longer than this is waiting for consumers, not for the disk. */
+  private static final long PATIENCE_MS = 1000;
+
+  /** A frame, and the action that says that its work is safe. */
+  private record Order(StompFrame frame, Runnable done) {}
+
+  private final StompDialogue dialogue;
+  private final Client client;
+  private final Conversions conversions;
+  private final Line line;
+  private final Lane lane;
+  private final Receipts receipts;
+  private final Subscriptions subscriptions;
+  private final Map<String, Transaction> transactions = new HashMap<>(0);
+  private final ArrayDeque<Order> waiting = new ArrayDeque<>(0);
+
+  /** Whether a lane has yet to take a send. */
+  private boolean awaitingLane;
+
+  private long sends;
+  private boolean watching;
+  private boolean acknowledgementsPass;
+  private boolean refused;
+
+  /** What a transaction has beside its lane: the refusals that take effect with its end. */
+  private record Transaction(Lane lane, List<Consumer<Boolean>> sequels) {}
+
+  Commands(
+      StompDialogue dialogue,
+      Client client,
+      Conversions conversions,
+      FrameWriter writer,
+      Line line,
+      boolean isOld)
+      throws RefusedException {
+    this.dialogue = dialogue;
+    this.client = client;
+    this.conversions = conversions;
+    this.line = line;
+    this.lane = client.openLane();
+    this.receipts = new Receipts(writer, client);
+    this.subscriptions =
+        new Subscriptions(client, lane, conversions, writer, isOld, this::refuseSoon);
+  }
+
+  void take(StompFrame frame) {
+    if (refused || !client.isOpen()) {
+      return;
+    }
+    Order order = new Order(frame, receipts.expect(frame.get("receipt")));
+    if (acknowledgementsPass && isPlainAcknowledgement(frame)) {
+      carryOut(order);
+    } else if (!waiting.isEmpty() || awaitingLane || !carryOut(order)) {
+      waiting.addLast(order);
+      client.addWaiting(frame.sizeBytes());
+    }
+    if (frame.command() == StompCommand.DISCONNECT) {
+      dialogue.onDisconnecting();
+    }
+  }
+
+  private static boolean isPlainAcknowledgement(StompFrame frame) {
+    boolean settles = frame.command() == StompCommand.ACK || frame.command() == StompCommand.NACK;
+    return settles && frame.get("transaction") == null;
+  }
+
+  private void letAcknowledgementsPass() {
+    acknowledgementsPass = true;
+    List<Order> passing =
+        waiting.stream().filter(order -> isPlainAcknowledgement(order.frame)).toList();
+    waiting.removeIf(order -> isPlainAcknowledgement(order.frame));
+    for (Order order : passing) {
+      client.addWaiting(-order.frame.sizeBytes());
+      if (!refused) {
+        carryOut(order);
+      }
+    }
+  }
+
+  private void watchLane() {
+    if (awaitingLane && !watching && !acknowledgementsPass && client.isOpen()) {
+      watching = true;
+      long seen = sends;
+      line.postAfter(
+          PATIENCE_MS,
+          () -> {
+            watching = false;
+            if (awaitingLane && sends == seen && client.isOpen()) {
+              letAcknowledgementsPass();
+            }
+            watchLane();
+          });
+    }
+  }
+
+  void advance() {
+    while (!waiting.isEmpty()
+        && !awaitingLane
+        && !refused
+        && client.isOpen()
+        && carryOut(waiting.getFirst())) {
+      client.addWaiting(-waiting.removeFirst().frame.sizeBytes());
+    }
+  }
+
+  /** Returns false if it must wait for its destination to take sends again. */
+  private boolean carryOut(Order order) {
+    StompFrame frame = order.frame;
+    try {
+      switch (frame.command()) {
+        case SEND -> {
+          return send(order);
+        }
+        case SUBSCRIBE -> subscriptions.subscribe(frame, order.done);
+        case UNSUBSCRIBE -> subscriptions.unsubscribe(frame, order.done);
+        case ACK, NACK -> settle(order);
+        case BEGIN -> begin(order);
+        case COMMIT, ABORT -> end(order);
+        case DISCONNECT -> disconnect(order);
+        default -> throw StompFrame.bad("A connected client cannot send " + frame.command() + ".");
+      }
+    } catch (RefusedException e) {
+      refuseSoon(e, frame.get("receipt"));
+    }
+    return true;
+  }
+
+  private boolean send(Order order) throws RefusedException {
+    StompFrame frame = order.frame;
+    Address destination = conversions.address(frame.require("destination"));
+    if (client.isGateClosed(destination)) {
+      letAcknowledgementsPass();
+      return false;
+    }
+    acknowledgementsPass = false;
+    sends++;
+    Transaction transaction = transactionOf(frame);
+    Lane.Manner plain =
+        frame.get("receipt") == null ? Lane.Manner.UNCONFIRMED : Lane.Manner.CONFIRMED;
+    Lane way = transaction == null ? lane : transaction.lane;
+    way.send(
+        conversions.toNative(frame, destination),
+        transaction == null ? plain : Lane.Manner.TRANSACTED,
+        new Reply(frame.get("receipt"), order.done));
+    if (way.isBusy()) {
+      awaitingLane = true;
+      way.then(
+          () -> {
+            awaitingLane = false;
+            acknowledgementsPass = false;
+            advance();
+          });
+      watchLane();
+    }
+    return true;
+  }
+
+  private void settle(Order order) throws RefusedException {
+    Transaction transaction = transactionOf(order.frame);
+    Subscription.Settled settled = subscriptions.settle(order.frame);
+    boolean accepts = order.frame.command() == StompCommand.ACK;
+    if (settled != null && accepts) {
+      settled.accept(transaction == null ? null : transaction.lane);
+    } else if (settled != null) {
+      boolean rejects = order.frame.get("requeue") != null && !order.frame.flag("requeue");
+      if (transaction == null) {
+        settled.refuse(rejects);
+      } else {
+        transaction.sequels.add(committed -> settled.refuse(rejects && committed));
+      }
+    }
+    if (transaction == null && order.frame.get("receipt") != null) {
+      client.core().sync(true, order.done);
+    } else {
+      order.done.run();
+    }
+  }
+
+  private void begin(Order order) throws RefusedException {
+    String name = order.frame.require("transaction");
+    if (transactions.containsKey(name)) {
+      throw StompFrame.bad("The transaction " + StompFrame.quote(name) + " is open already.");
+    }
+    if (transactions.size() == MAX_TRANSACTIONS || name.length() > MAX_NAME_LENGTH) {
+      throw new RefusedException(
+          ErrorCode.LIMIT,
+          "A connection may have %d open transactions, with names of %d characters at most."
+              .formatted(MAX_TRANSACTIONS, MAX_NAME_LENGTH));
+    }
+    transactions.put(name, new Transaction(client.begin(), new ArrayList<>(0)));
+    order.done.run();
+  }
+
+  private void end(Order order) throws RefusedException {
+    String name = order.frame.require("transaction");
+    Transaction transaction = requireNonNull(transactionOf(order.frame));
+    transactions.remove(name);
+    boolean commits = order.frame.command() == StompCommand.COMMIT;
+    if (commits) {
+      transaction.lane.commit(new Reply(order.frame.get("receipt"), order.done));
+    } else {
+      transaction.lane.rollBack();
+      order.done.run();
+    }
+    transaction.sequels.forEach(sequel -> sequel.accept(commits && !refused));
+  }
+
+  private @Nullable Transaction transactionOf(StompFrame frame) throws RefusedException {
+    String name = frame.get("transaction");
+    Transaction transaction = name == null ? null : transactions.get(name);
+    if (name != null && transaction == null) {
+      throw StompFrame.bad(
+          "No transaction " + StompFrame.quote(name) + " is open. Send BEGIN first.");
+    }
+    return transaction;
+  }
+
+  private void disconnect(Order order) {
+    subscriptions.closeAll();
+    client.close(
+        () -> {
+          order.done.run();
+          dialogue.hangUp();
+        });
+  }
+
+  /**
+   * Carries out nothing more. The error follows the sync, so that each earlier frame has its
+   * receipt first, and the client knows what was done. It does not call the core.
+   */
+  private void refuseSoon(RefusedException refusal, @Nullable String receipt) {
+    if (refused) {
+      return;
+    }
+    refused = true;
+    line.post(
+        () -> {
+          if (client.isOpen()) {
+            client.core().sync(true, () -> line.post(() -> dialogue.refuse(refusal, receipt)));
+          }
+        });
+  }
+
+  private final class Reply implements Lane.Answer {
+    private final @Nullable String receipt;
+    private final Runnable done;
+
+    Reply(@Nullable String receipt, Runnable done) {
+      this.receipt = receipt;
+      this.done = done;
+    }
+
+    @Override
+    public void onSafe() {
+      done.run();
+    }
+
+    @Override
+    public void onRefused(ErrorCode code, String text) {
+      refuseSoon(new RefusedException(code, text), receipt);
+    }
+  }
+}
