@@ -43,6 +43,31 @@
       </dependencies>
     </profile>
     <profile>
+      <id>artemis-amqp</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.artemis</groupId>
+          <artifactId>artemis-jakarta-server</artifactId>
+          <version>2.57.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.artemis</groupId>
+          <artifactId>artemis-amqp-protocol</artifactId>
+          <version>2.57.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>qpid</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.qpid</groupId>
+          <artifactId>qpid-jms-client</artifactId>
+          <version>2.10.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>classic</id>
       <dependencies>
         <dependency>

@@ -19,8 +19,12 @@ enum Broker {
   ARTEMIS,
   ARTEMIS_AIO,
   ARTEMIS_BATCH,
+  ARTEMIS_AMQP,
+  ARTEMIS_AMQP_AIO,
+  ARTEMIS_AMQP_BATCH,
   CLASSIC,
   FRESHET,
+  FRESHET_AMQP,
   FRESHET_TLS,
   FRESHET_SECURE,
   FRESHET_WATCHED,
@@ -34,6 +38,11 @@ enum Broker {
 
   private static final String WINDOWS = "&consumerWindowSize=4194304&producerWindowSize=4194304";
   private static final String ARTEMIS_JOURNAL_TIMEOUT_NS = "120000";
+
+  /** The buffers are those of the acceptor that Artemis ships. No load sends a duplicate id. */
+  private static final String AMQP_ACCEPTOR =
+      "?protocols=AMQP;useEpoll=true;tcpSendBufferSize=1048576;tcpReceiveBufferSize=1048576"
+          + ";amqpDuplicateDetection=false;amqpCredits=10000;amqpLowCredits=3000";
 
   /** How to start a broker, and how the load connects to it. */
   record Setup(
@@ -67,6 +76,11 @@ enum Broker {
               url + "?directDeliver=false;batchDelay=1",
               artemisUrl + WINDOWS + "&batchDelay=1",
               DUPS_OK_ACKNOWLEDGE);
+      case ARTEMIS_AMQP -> artemisAmqp(data, "NIO", url, ";directDeliver=true");
+      case ARTEMIS_AMQP_AIO -> artemisAmqp(data, "ASYNCIO", url, ";directDeliver=false");
+      case ARTEMIS_AMQP_BATCH ->
+          artemisAmqp(data, "ASYNCIO", url, ";directDeliver=false;batchDelay=1");
+      case FRESHET_AMQP -> qpid(Checkout.serveCommand(url, data), url);
       case CLASSIC -> classic(data, url);
       case FRESHET -> freshet(Checkout.serveCommand(url, data), url);
       case FRESHET_CLUSTER -> freshet(List.of(), url); // LocalCluster starts the nodes.
@@ -96,21 +110,44 @@ enum Broker {
   private static Setup artemis(
       Path data, String journal, String acceptorUrl, String clientUrl, int acknowledgeMode)
       throws IOException, InterruptedException {
-    String classPath = Peer.ARTEMIS.classPath();
     return new Setup(
-        java(
-            "-Djava.library.path=" + Peer.artemisLibraryFolder(classPath),
-            "-cp",
-            classPath,
-            Peer.ARTEMIS.mainClass(),
-            acceptorUrl,
-            data.toString(),
-            journal,
-            ARTEMIS_JOURNAL_TIMEOUT_NS),
-        classPath,
+        artemisCommand(Peer.ARTEMIS, data, journal, acceptorUrl),
+        Peer.ARTEMIS.classPath(),
         "org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory",
         clientUrl,
         acknowledgeMode);
+  }
+
+  private static Setup artemisAmqp(Path data, String journal, String url, String tuning)
+      throws IOException, InterruptedException {
+    return qpid(
+        artemisCommand(Peer.ARTEMIS_AMQP, data, journal, url + AMQP_ACCEPTOR + tuning), url);
+  }
+
+  private static List<String> artemisCommand(
+      Peer peer, Path data, String journal, String acceptorUrl)
+      throws IOException, InterruptedException {
+    String classPath = peer.classPath();
+    return java(
+        "-Djava.library.path=" + peer.artemisLibraryFolder(classPath),
+        "-cp",
+        classPath,
+        peer.mainClass(),
+        acceptorUrl,
+        data.toString(),
+        journal,
+        ARTEMIS_JOURNAL_TIMEOUT_NS);
+  }
+
+  /** Over AMQP every broker has the same client, with the same options. */
+  private static Setup qpid(List<String> server, String url)
+      throws IOException, InterruptedException {
+    return new Setup(
+        server,
+        Peer.libraries("qpid"),
+        "org.apache.qpid.jms.JmsConnectionFactory",
+        url.replace("tcp://", "amqp://"),
+        AUTO_ACKNOWLEDGE);
   }
 
   private static Setup classic(Path data, String url) throws IOException, InterruptedException {

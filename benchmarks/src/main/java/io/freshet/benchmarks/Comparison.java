@@ -15,9 +15,10 @@ import picocli.CommandLine.ScopeType;
     description = {
       "Measure Freshet beside Apache Artemis and ActiveMQ Classic, in one run on this machine.",
       "Every measurement has a fresh broker, data folder and load process. The lead is Freshet's"
-          + " median against the best peer's. artemis-aio and artemis-batch need libaio."
-          + " freshet-tls, freshet-secure, freshet-watched and freshet-cluster are measured only"
-          + " if --brokers names them."
+          + " median against the best peer's. The -aio and -batch set-ups need libaio."
+          + " freshet-tls, freshet-secure, freshet-watched, freshet-cluster, freshet-amqp,"
+          + " artemis-amqp, artemis-amqp-aio and artemis-amqp-batch are measured only if --brokers"
+          + " names them."
     },
     sortOptions = false,
     showDefaultValues = true,

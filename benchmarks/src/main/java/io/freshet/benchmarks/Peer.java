@@ -13,13 +13,15 @@ import java.util.zip.ZipFile;
 /** Another broker's program. It is downloaded and compiled only when a run needs it. */
 record Peer(String profile, String mainClass) {
   static final Peer ARTEMIS = new Peer("artemis", "ArtemisPeer");
+  static final Peer ARTEMIS_AMQP = new Peer("artemis-amqp", "ArtemisPeer");
   static final Peer CLASSIC = new Peer("classic", "ClassicPeer");
 
   private static final Path SOURCES = Checkout.HOME.resolve("benchmarks/peers");
 
-  String classPath() throws IOException, InterruptedException {
+  /** The jars of a profile of the peers' pom. */
+  static String libraries(String profile) throws IOException, InterruptedException {
     Path pom = SOURCES.resolve("pom.xml");
-    Path jars = Files.createDirectories(folder()).resolve("class-path");
+    Path jars = jarList(profile);
     if (isOutOfDate(jars, pom)) {
       System.err.println("Fetching " + profile);
       Files.deleteIfExists(jars);
@@ -32,10 +34,14 @@ record Peer(String profile, String mainClass) {
           "dependency:build-classpath",
           "-Dmdep.outputFile=" + jars);
     }
-    String libraries = Files.readString(jars).strip();
+    return Files.readString(jars).strip();
+  }
+
+  String classPath() throws IOException, InterruptedException {
+    String libraries = libraries(profile);
     Path source = SOURCES.resolve(mainClass + ".java");
     Path compiled = folder().resolve(mainClass + ".class");
-    if (isOutOfDate(compiled, source) || isOutOfDate(compiled, jars)) {
+    if (isOutOfDate(compiled, source) || isOutOfDate(compiled, jarList(profile))) {
       Checkout.run(
           Checkout.jdkTool("javac"),
           "--release=17",
@@ -50,7 +56,7 @@ record Peer(String profile, String mainClass) {
   }
 
   /** Artemis loads its AIO library from a folder, not from the jar that holds it. */
-  static Path artemisLibraryFolder(String classPath) throws IOException {
+  Path artemisLibraryFolder(String classPath) throws IOException {
     String jar =
         Arrays.stream(classPath.split(File.pathSeparator))
             .filter(path -> path.contains("artemis-native"))
@@ -62,14 +68,22 @@ record Peer(String profile, String mainClass) {
       ZipEntry library = zip.getEntry("lib/linux-" + processor + "/" + name);
       if (library != null) { // Without it, the set-ups that need it refuse to start.
         try (InputStream in = zip.getInputStream(library)) {
-          Files.copy(in, ARTEMIS.folder().resolve(name), StandardCopyOption.REPLACE_EXISTING);
+          Files.copy(in, folder().resolve(name), StandardCopyOption.REPLACE_EXISTING);
         }
       }
     }
-    return ARTEMIS.folder();
+    return folder();
+  }
+
+  private static Path jarList(String profile) throws IOException {
+    return Files.createDirectories(folder(profile)).resolve("class-path");
   }
 
   private Path folder() {
+    return folder(profile);
+  }
+
+  private static Path folder(String profile) {
     return Checkout.TARGET.resolve("peers").resolve(profile);
   }
 

@@ -13,6 +13,10 @@ import java.util.Set;
 
 /** One workload's figures from every broker and round, and their rows in the table. */
 final class Results {
+  /** The lead is that of the first of these that is measured. */
+  private static final List<Broker> CONTENDERS =
+      List.of(Broker.FRESHET, Broker.FRESHET_AMQP, Broker.FRESHET_CLUSTER);
+
   private final List<Broker> brokers;
   private final Map<String, Map<Broker, List<Double>>> figures = new LinkedHashMap<>();
   private final Set<Broker> failed = EnumSet.noneOf(Broker.class);
@@ -23,7 +27,7 @@ final class Results {
 
   static String heading(List<Broker> brokers) {
     var heading = new StringBuilder(" ".repeat(30));
-    brokers.forEach(broker -> heading.append(String.format("%16s", broker)));
+    brokers.forEach(broker -> heading.append(cell(broker, broker.toString())));
     return heading.append(String.format("%8s", "lead")).toString();
   }
 
@@ -60,9 +64,9 @@ final class Results {
     for (Broker broker : brokers) {
       List<Double> values = runs.get(broker);
       if (failed.contains(broker) || values == null) {
-        row.append(String.format("%16s", failed.contains(broker) ? "failed" : "-"));
+        row.append(cell(broker, failed.contains(broker) ? "failed" : "-"));
       } else {
-        row.append(String.format(Locale.ROOT, "%,16.0f", median(values)));
+        row.append(cell(broker, String.format(Locale.ROOT, "%,.0f", median(values))));
         if (broker.isPeer()) {
           peers.accept(median(values));
         }
@@ -70,7 +74,7 @@ final class Results {
     }
     // A peer that failed might have been the best, so then there is no lead to state.
     List<Double> ours =
-        runs.get(brokers.contains(Broker.FRESHET) ? Broker.FRESHET : Broker.FRESHET_CLUSTER);
+        CONTENDERS.stream().filter(brokers::contains).findFirst().map(runs::get).orElse(null);
     if (ours != null && peers.getCount() > 0 && failed.isEmpty()) {
       double lead =
           figure.equals("rate")
@@ -79,6 +83,11 @@ final class Results {
       row.append(String.format(Locale.ROOT, "%7.2fx", lead));
     }
     return row.toString();
+  }
+
+  private static String cell(Broker column, String text) {
+    int width = Math.max(16, column.toString().length() + 1);
+    return String.format("%" + width + "s", text);
   }
 
   /** The median of some rounds, with their range. */

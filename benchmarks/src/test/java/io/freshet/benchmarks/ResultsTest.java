@@ -38,6 +38,14 @@ class ResultsTest {
   }
 
   @Test
+  void overAmqpTheLeadIsThatOfFreshetOverAmqp() {
+    var amqp = new Results(List.of(Broker.ARTEMIS_AMQP_BATCH, Broker.FRESHET_AMQP));
+    amqp.add(Broker.ARTEMIS_AMQP_BATCH, "rate", 100);
+    amqp.add(Broker.FRESHET_AMQP, "rate", 150);
+    assertThat(amqp.rows("load").get(0).replaceAll(" +", " ")).isEqualTo("load rate 100 150 1.50x");
+  }
+
+  @Test
   void noLeadIsStatedWhenAPeerFailed() {
     add(ARTEMIS, "rate", 100);
     add(CLASSIC, "rate", 100);
