@@ -64,6 +64,10 @@ final class ConversationTarget implements Target {
   private final Configuration configuration = configure();
 
   static Configuration configure() {
+    return configure(4);
+  }
+
+  static Configuration configure(int sessions) {
     Path folder = Samples.scratch();
     String queues =
         """
@@ -78,7 +82,7 @@ final class ConversationTarget implements Target {
     Samples.write(folder.resolve("bridges.conf"), bridges.getBytes(UTF_8));
     var sources = new Sources();
     sources.useFolder(folder);
-    sources.set("max_sessions", "4");
+    sources.set("max_sessions", Integer.toString(sessions));
     sources.set("max_consumers", "8");
     sources.set("max_destinations", "12");
     sources.set("max_transaction_messages", "8");

@@ -30,6 +30,11 @@ public final class Fuzzer {
     TARGETS.put("syslog-line", SyslogLineTarget::new);
     TARGETS.put("query", QueryTarget::new);
     TARGETS.put("sql", SqlTarget::new);
+    TARGETS.put("amqp-message", AmqpMessageTarget::new);
+    TARGETS.put("open-message", OpenMessageTarget::new);
+    TARGETS.put("stomp-send", StompSendTarget::new);
+    TARGETS.put("amqp-conversation", OpenConversationTarget::amqp);
+    TARGETS.put("stomp-conversation", OpenConversationTarget::stomp);
   }
 
   private static Target target;

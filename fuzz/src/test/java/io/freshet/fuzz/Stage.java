@@ -74,6 +74,10 @@ final class Stage implements Owner {
     return storageWork.getAsBoolean() || due || !posted.isEmpty();
   }
 
+  boolean hasPosts() {
+    return !posted.isEmpty();
+  }
+
   void settle() {
     for (int turns = 0; turn(); turns++) {
       assertThat(turns).as("turns without coming to rest").isLessThan(MOST_TURNS);
@@ -84,6 +88,13 @@ final class Stage implements Owner {
     nowMs += durationMs;
     broker.advanceTo(nowMs);
     settle();
+  }
+
+  /** For clients that cannot resume, once their sockets have closed. */
+  void assertNobodyIsLeft() {
+    var admin = broker.administration();
+    assertThat(admin.connections()).as("connections").isEmpty();
+    assertThat(admin.consumers()).as("consumers").isEmpty();
   }
 
   /** With every client gone, removes what they left, and checks that every limit has it back. */

@@ -1,0 +1,145 @@
+package io.freshet.fuzz;
+
+import io.freshet.wire.ByteWriter;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.embedded.EmbeddedChannel;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The socket of a client of an open protocol. It connects again whenever it has no link. */
+abstract class Caller {
+  private final Stage stage;
+
+  /** Closed ones too, since the broker's timers run on their loops. */
+  private final List<EmbeddedChannel> channels = new ArrayList<>();
+
+  private final ByteWriter unsent = new ByteWriter(256);
+  private final ByteWriter heard = new ByteWriter(256);
+  private EmbeddedChannel channel;
+  private int bendAt = -1;
+  private int bendTo;
+  private boolean reading;
+  boolean refused;
+  int deliveries;
+
+  Caller(Stage stage) {
+    this.stage = stage;
+  }
+
+  /** Forgets the last connection, and writes the start of a new one. Manner 0 is the usual one. */
+  abstract void greet(int manner);
+
+  /** Takes one of the protocol's own steps. */
+  abstract void speak(int step, Input in);
+
+  /** Checks the next frame. Returns false if it is not all there. */
+  abstract boolean hear(ByteBuffer bytes);
+
+  final void connect(int manner) {
+    cut();
+    channel = new EmbeddedChannel();
+    channel.config().setAllocator(new UnpooledByteBufAllocator(false));
+    channel.freezeTime();
+    channels.add(channel);
+    reading = true;
+    stage.attach(channel);
+    greet(manner);
+  }
+
+  final void connectIfNeeded() {
+    if (channel == null || !channel.isActive()) {
+      connect(0);
+    }
+  }
+
+  /** Changes one byte of the next frame, though not the one that names the protocol. */
+  final void bend(int at, int to) {
+    bendAt = at;
+    bendTo = to;
+  }
+
+  final void write(byte[] frame) {
+    int start = unsent.size();
+    unsent.writeRaw(frame);
+    if (bendAt >= 0 && frame.length > 1) {
+      unsent.array()[start + 1 + bendAt % (frame.length - 1)] = (byte) bendTo;
+      bendAt = -1;
+    }
+  }
+
+  /** Hands the broker at most this much in one read, if it is reading. Returns whether it did. */
+  final boolean send(int mostBytes) {
+    if (channel == null || !channel.isActive() || !channel.config().isAutoRead()) {
+      return false;
+    }
+    int count = Math.min(mostBytes, unsent.size());
+    if (count > 0) {
+      byte[] all = unsent.toArray();
+      unsent.truncate(0);
+      unsent.writeRaw(all, count, all.length - count);
+      // The stage reads it only after the handler has released it.
+      channel.writeInbound(Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(all, 0, count)));
+    }
+    return count > 0;
+  }
+
+  /** Has the socket seem full to the broker, or no longer. */
+  final void toggleReading() {
+    reading = !reading;
+    channel.unsafe().outboundBuffer().setUserDefinedWritability(1, reading);
+  }
+
+  final void cut() {
+    if (channel != null) {
+      send(Integer.MAX_VALUE);
+      channel.finishAndReleaseAll();
+      channel = null;
+    }
+    unsent.truncate(0);
+    heard.truncate(0);
+  }
+
+  /** The broker has crashed, so its timers are gone. */
+  final void forgetTimers() {
+    channels.clear();
+  }
+
+  final void pass(long durationMs) {
+    for (EmbeddedChannel each : channels) {
+      each.advanceTimeBy(durationMs, TimeUnit.MILLISECONDS);
+      each.runPendingTasks();
+    }
+  }
+
+  final void listen() {
+    if (channel == null) {
+      return;
+    }
+    channel.runPendingTasks();
+    for (ByteBuf next; (next = channel.readOutbound()) != null; next.release()) {
+      heard.writeRaw(ByteBufUtil.getBytes(next));
+    }
+    ByteBuffer in = ByteBuffer.wrap(heard.array(), 0, heard.size());
+    int whole = 0;
+    while (in.hasRemaining() && hear(in)) {
+      whole = in.position();
+    }
+    byte[] rest = Arrays.copyOfRange(heard.array(), whole, heard.size());
+    heard.truncate(0);
+    heard.writeRaw(rest);
+  }
+
+  static boolean has(int flags, int flag) {
+    return (flags & flag) != 0;
+  }
+
+  static <T> T pick(List<T> choices, int number) {
+    return choices.get(number % choices.size());
+  }
+}
