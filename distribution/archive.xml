@@ -70,6 +70,13 @@
         <include>README.md</include>
         <include>ems</include>
         <include>ems/*.conf</include>
+        <include>node</include>
+        <include>node/*.js</include>
+        <include>node/*.json</include>
+        <include>python</include>
+        <include>python/*.py</include>
+        <include>web</include>
+        <include>web/*.*</include>
         <include>src</include>
         <include>src/main/**</include>
       </includes>

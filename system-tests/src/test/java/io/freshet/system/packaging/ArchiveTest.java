@@ -68,7 +68,9 @@ class ArchiveTest {
       assertThat(files(root))
           .isEqualTo(files(home))
           .contains("LICENSE", "bin/freshet.cmd", "docs/install.md", "systemd/freshet.service")
-          .noneMatch(file -> file.endsWith(".jsa"));
+          .contains("examples/python/producer.py", "examples/node/package-lock.json")
+          .contains("examples/web/index.html", "examples/web/grid.js")
+          .noneMatch(file -> file.endsWith(".jsa") || file.contains("node_modules"));
       for (String file : files(home)) {
         assertThat(Files.mismatch(root.resolve(file), home.resolve(file))).as(file).isNegative();
       }
