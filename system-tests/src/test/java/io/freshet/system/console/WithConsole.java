@@ -2,23 +2,15 @@ package io.freshet.system.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import io.freshet.system.fixture.AdminRoutes;
+import io.freshet.system.fixture.Chromium;
 import io.freshet.system.fixture.ConfiguredBroker;
-import io.freshet.system.fixture.Patience;
-import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -36,8 +28,7 @@ abstract class WithConsole {
   /** If a page ever took this for markup, it would have an element with this id. */
   static final String MARKUP = "<script id=x>alert(1)</script><img id=x src=x onerror=alert(2)>";
 
-  private static Playwright playwright;
-  private static Browser browser;
+  private static Chromium browser;
 
   private final List<String> faults = new ArrayList<>();
   ConfiguredBroker broker;
@@ -46,35 +37,12 @@ abstract class WithConsole {
 
   @BeforeAll
   static void launch() {
-    PlaywrightAssertions.setDefaultAssertionTimeout(Patience.LIMIT_MS);
-    playwright =
-        Playwright.create(
-            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    browser =
-        playwright
-            .chromium()
-            .launch(
-                new BrowserType.LaunchOptions()
-                    .setExecutablePath(chromium())
-                    .setArgs(List.of("--disable-quic", "--disable-gpu")));
-  }
-
-  private static Path chromium() {
-    String named = System.getenv("CHROMIUM");
-    return named != null
-        ? Path.of(named)
-        : Pattern.compile(File.pathSeparator)
-            .splitAsStream(System.getenv("PATH"))
-            .map(folder -> Path.of(folder, "chromium"))
-            .filter(Files::isExecutable)
-            .findFirst()
-            .orElseThrow(
-                () -> new AssertionError("Put chromium on PATH, or its path in CHROMIUM."));
+    browser = new Chromium();
   }
 
   @AfterAll
   static void quit() {
-    playwright.close();
+    browser.close();
   }
 
   @BeforeEach
@@ -82,7 +50,6 @@ abstract class WithConsole {
     broker = new ConfiguredBroker(scratch);
     broker.set("events_disk_reserve", 0);
     page = browser.newPage();
-    page.setDefaultTimeout(Patience.LIMIT_MS);
     page.onPageError(faults::add);
     page.onDialog(
         prompt -> {
