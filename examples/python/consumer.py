@@ -10,7 +10,7 @@ try:
     receiver = connection.create_receiver("queue:examples.orders", credit=100)
     while True:
         message = receiver.receive(timeout=None)
-        number = (message.properties or {}).get("number")
+        number = int((message.properties or {}).get("number", 0))
         print(f"Received order {number}: {message.body}", flush=True)
         # A message that is not accepted comes again, so accept it after the work.
         receiver.accept()

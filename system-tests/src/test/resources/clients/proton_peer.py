@@ -66,7 +66,6 @@ def follow(connection):
     receiver = connection.create_receiver("topic:live.fx", credit=10)
     while True:
         message = receiver.receive()
-        receiver.accept()
         named = {name.split("_", 2)[2]: value for name, value in message.properties.items()}
         say({**named, "fields": message.body or {}})
 

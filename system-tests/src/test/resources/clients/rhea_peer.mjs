@@ -90,7 +90,9 @@ const scenarios = {
     const numbers = Array.from({ length: 2500 }, (_, number) => ({ body: `${number}` }));
     const queues = ["queue:left", "queue:right"];
     for (const queue of queues) await sendAll(queue, numbers);
-    const taken = queues.map((queue) => take(connection.open_receiver(queue), numbers.length));
+    const taken = queues.map((source) =>
+      take(connection.open_receiver({ source, credit_window: numbers.length }), numbers.length),
+    );
     for (const messages of await Promise.all(taken)) say(messages.map(({ body }) => body).join());
   },
 };

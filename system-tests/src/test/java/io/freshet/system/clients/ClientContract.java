@@ -131,8 +131,7 @@ abstract class ClientContract {
     }
 
     assertThat(play("receive"))
-        .containsExactly(
-            "[\"Grüße €\",\"a:b\\nc\",-7,1.5,true]", "[0,1,255]", "[\"pear\",3,0.25]");
+        .containsExactly("[\"Grüße €\",\"a:b\\nc\",-7,1.5,true]", "[0,1,255]", "[\"pear\",3,0.25]");
     assertEmpty("receive");
   }
 

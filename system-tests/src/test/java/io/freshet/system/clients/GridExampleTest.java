@@ -10,6 +10,7 @@ import io.freshet.jms.FreshetConnectionFactory;
 import io.freshet.live.LivePublisher;
 import io.freshet.system.fixture.Chromium;
 import io.freshet.system.fixture.ConfiguredBroker;
+import io.freshet.system.fixture.Json;
 import io.freshet.system.fixture.Messages;
 import io.freshet.system.fixture.Patience;
 import jakarta.jms.JMSException;
@@ -96,22 +97,27 @@ class GridExampleTest {
       fx.chain("TOP").remove("GBP");
       awaitRows("EUR|1.25||OK", "JPY|3.50||STALE");
 
-      // An ended connection leaves the port with the broker, so no other test can take it.
-      String connection =
-          broker.admin().get("/connections").ok().objects("items").stream()
-              .filter(each -> each.fields().toString().contains("STOMP"))
-              .findFirst()
-              .orElseThrow()
-              .text("id");
-      broker.admin().delete("/connections/" + connection).ok();
+      cutThePageOff();
+      awaitRows("EUR|1.25||STALE", "JPY|3.50||STALE");
+      assertThat(page.getByRole(AriaRole.STATUS)).hasText("Reconnecting");
+      assertThat(page.getByRole(AriaRole.ALERT)).not().isEmpty();
+
       fx.delete("JPY");
+      broker.file("freshet.conf").reload();
       awaitRows("EUR|1.25|OK");
       assertThat(page.getByRole(AriaRole.STATUS)).hasText("Connected");
+      assertThat(page.getByRole(AriaRole.ALERT)).isHidden();
     }
+  }
 
-    broker.stop();
-    awaitRows("EUR|1.25|STALE");
-    assertThat(page.getByRole(AriaRole.STATUS)).hasText("Reconnecting");
+  /** A broker that stopped would free its port, and the page might reach another test's. */
+  private void cutThePageOff() {
+    broker.file("freshet.conf", "ws_origins = off").reload();
+    for (Json connection : broker.admin().get("/connections").ok().objects("items")) {
+      if (connection.text("peer").contains("STOMP")) {
+        broker.admin().delete("/connections/" + connection.text("id")).ok();
+      }
+    }
   }
 
   @Test
@@ -120,7 +126,7 @@ class GridExampleTest {
     broker.start();
     visit("");
     assertThat(page.getByRole(AriaRole.STATUS)).hasText("Not connected");
-    assertThat(page.getByRole(AriaRole.ALERT)).containsText("anonymous");
+    assertThat(page.getByRole(AriaRole.ALERT)).containsText("needs a login");
 
     page.getByLabel("User").fill("ann");
     page.getByLabel("Password").fill("swordfish");
