@@ -119,7 +119,9 @@ public final class Client implements ConnectionLink {
   public void addWaiting(long bytes) {
     waitingBytes += bytes;
     progress += bytes < 0 ? 1 : 0;
-    line.hold(partialBytes + Math.min(waitingBytes, 2 * MOST_WAITING_BYTES));
+    // A large message that has just come whole is in both counts until the read ends.
+    line.hold(
+        Math.max(waitingBytes, partialBytes + Math.min(waitingBytes, 2 * MOST_WAITING_BYTES)));
     if (paused != waitingBytes > MOST_WAITING_BYTES) {
       paused = !paused;
       line.setReading(!paused);

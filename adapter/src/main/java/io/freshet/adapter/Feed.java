@@ -151,12 +151,17 @@ public final class Feed implements ConsumerLink, LiveLink {
     accepted.clear();
   }
 
-  /** Hands messages to a transaction, whose commit removes them. */
-  public void acceptIn(Lane transaction, long... ids) {
+  /**
+   * Hands messages to a transaction, whose commit removes them. Returns false if the feed has
+   * closed, so that they have gone back.
+   */
+  public boolean acceptIn(Lane transaction, long... ids) {
     Consumer consumer = consumer();
-    if (consumer != null) {
-      transaction.session.adopt(consumer, ids);
+    if (consumer == null || consumer.isClosed()) {
+      return false;
     }
+    transaction.session.adopt(consumer, ids);
+    return true;
   }
 
   public void giveBack(Return why, long... ids) {

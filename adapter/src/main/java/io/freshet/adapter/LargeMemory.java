@@ -3,33 +3,38 @@ package io.freshet.adapter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Bounds the large messages that are being delivered, each of which is whole in memory while it is
  * converted and written. Feeds take turns, and one message is always let through.
+ *
+ * @param <F> a feed
  */
-final class LargeMemory {
+final class LargeMemory<F> {
   /** How long a feed may keep others waiting. */
   static final long PATIENCE_MS = 60_000;
 
   private record Share(long bytes, long sinceMs) {}
 
   private final long budgetBytes;
-  private final Map<Feed, Share> holders = new LinkedHashMap<>();
-  private final Map<Feed, Long> waiting = new LinkedHashMap<>();
+  private final Consumer<F> wake;
+  private final Map<F, Share> holders = new LinkedHashMap<>();
+  private final Map<F, Long> waiting = new LinkedHashMap<>();
   private long usedBytes;
 
-  LargeMemory(long budgetBytes) {
+  LargeMemory(long budgetBytes, Consumer<F> wake) {
+    this.wake = wake;
     this.budgetBytes = budgetBytes;
   }
 
   /** Whether a feed has its share. If not, it is woken when it should ask again. */
-  boolean take(Feed feed, long bytes, long nowMs) {
+  boolean take(F feed, long bytes, long nowMs) {
     if (holders.containsKey(feed)) {
       return true;
     }
     waiting.put(feed, bytes);
-    if (waiting.keySet().iterator().next() != feed || !fits(bytes)) {
+    if (!waiting.keySet().iterator().next().equals(feed) || !fits(bytes)) {
       return false;
     }
     waiting.remove(feed);
@@ -39,7 +44,7 @@ final class LargeMemory {
     return true;
   }
 
-  void release(Feed feed) {
+  void release(F feed) {
     Share share = holders.remove(feed);
     usedBytes -= share == null ? 0 : share.bytes;
     waiting.remove(feed);
@@ -47,7 +52,7 @@ final class LargeMemory {
   }
 
   /** The feeds that have had their shares for too long. */
-  List<Feed> overdue(long nowMs) {
+  List<F> overdue(long nowMs) {
     return holders.entrySet().stream()
         .filter(holder -> nowMs - holder.getValue().sinceMs >= PATIENCE_MS)
         .map(Map.Entry::getKey)
@@ -60,9 +65,9 @@ final class LargeMemory {
 
   private void wakeFirst() {
     if (!waiting.isEmpty()) {
-      Map.Entry<Feed, Long> first = waiting.entrySet().iterator().next();
+      Map.Entry<F, Long> first = waiting.entrySet().iterator().next();
       if (fits(first.getValue())) {
-        first.getKey().wakeSoon();
+        wake.accept(first.getKey());
       }
     }
   }

@@ -23,7 +23,7 @@ public final class Venue {
     }
   }
 
-  final LargeMemory largeMemory;
+  final LargeMemory<Feed> largeMemory;
   private final Terms terms;
   private final LongSupplier clockMs;
   private final RandomGenerator random;
@@ -38,7 +38,7 @@ public final class Venue {
     this.random = random;
     this.idHigh = random.nextLong();
     this.secret = random.nextLong();
-    this.largeMemory = new LargeMemory(terms.largeMemoryBytes());
+    this.largeMemory = new LargeMemory<>(terms.largeMemoryBytes(), Feed::wakeSoon);
   }
 
   public Terms terms() {

@@ -39,6 +39,7 @@ public final class AmqpDialogue implements Dialogue, Sasl.Listener {
 
   private Stage stage = Stage.FIRST_HEADER;
   private @Nullable Driver driver;
+  private @Nullable Sasl login;
   private @Nullable Peer peer;
 
   public AmqpDialogue(Line line, Door door, Venue venue) {
@@ -102,7 +103,8 @@ public final class AmqpDialogue implements Dialogue, Sasl.Listener {
   private Driver start(boolean sasl) {
     Driver started = new Driver(sasl, line, cause -> end(Errors.of(cause)));
     if (sasl) {
-      new Sasl(started, door, this).install();
+      login = new Sasl(started, door, this);
+      login.install();
     }
     started.engine.start();
     driver = started;
@@ -114,7 +116,7 @@ public final class AmqpDialogue implements Dialogue, Sasl.Listener {
     if (peer != null) {
       peer.onFrame(frame, performative);
     } else {
-      requireNonNull(driver).ingest(frame);
+      requireNonNull(login).onFrame(frame, performative);
     }
   }
 

@@ -16,6 +16,7 @@ abstract class Attachment<L extends Link<L>> {
 
   private Runnable onGone = () -> {};
   private @Nullable Address temporary;
+  private boolean openedEarly;
   private boolean stopped;
 
   Attachment(Channel channel, L link) {
@@ -41,6 +42,9 @@ abstract class Attachment<L extends Link<L>> {
 
   /** Sets the client's own terminus, and leaves ours null, as a refusal must. */
   abstract void echoTerminus();
+
+  /** Opens the link now, if it was waiting for a sync to do so. */
+  void openAtOnce() {}
 
   /** Does what the client's closing it means, and then answers. */
   void onClosed(Runnable answer) throws RefusedException {
@@ -72,11 +76,17 @@ abstract class Attachment<L extends Link<L>> {
     return temporary;
   }
 
-  /**
-   * The engine's session would keep a detached link's deliveries for ever, and lets go of them only
-   * while the link is attached. So this comes before the engine hears of a detach.
-   */
-  final void forgetDeliveries() {
+  /** The engine can neither open nor settle on a link once it has heard of the client's detach. */
+  final void beforeDetach() {
+    if (!stopped && !link.isLocallyOpen()) {
+      openedEarly = true;
+      openAtOnce();
+    }
+    forgetDeliveries();
+  }
+
+  /** The engine's session would keep a detached link's deliveries for ever. */
+  private void forgetDeliveries() {
     if (link.isLocallyOpen() && !stopped) {
       driver.callSilently(this::settleAll);
     }
@@ -121,6 +131,8 @@ abstract class Attachment<L extends Link<L>> {
     try {
       if (closed && wasWorking) {
         onClosed(answer);
+      } else if (openedEarly) {
+        peer.client().core().sync(true, answer);
       } else {
         answer.run();
       }

@@ -3,28 +3,54 @@ package io.freshet.amqp;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.adapter.Lane;
+import io.freshet.amqp.message.Value;
 import io.freshet.core.port.RefusedException;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.qpid.protonj2.engine.Link;
 import org.apache.qpid.protonj2.engine.Receiver;
 import org.apache.qpid.protonj2.engine.Sender;
 import org.apache.qpid.protonj2.engine.Session;
+import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.transactions.Coordinator;
+import org.apache.qpid.protonj2.types.transport.Disposition;
+import org.apache.qpid.protonj2.types.transport.Role;
 import org.jspecify.annotations.Nullable;
 
 /** One AMQP session, which is one session of the core. */
 final class Channel {
+  // The frames that concern links.
+  private static final long ATTACH = 0x12;
+  private static final long FLOW = 0x13;
+  private static final long DISPOSITION = 0x15;
+  private static final long DETACH = 0x16;
+
+  private static final long TRANSACTIONAL_STATE = 0x34;
+
   final Peer peer;
+  private final int number;
   private final Session session;
   private final Runnable release;
-  private final Set<Attachment<?>> attachments = new LinkedHashSet<>();
+
+  /** By the client's handles. */
+  private final Map<Long, Attachment<?>> attachments = new LinkedHashMap<>();
+
+  /** Consumers' links that the broker has closed, and whose clients may not know that yet. */
+  private final Set<Attachment<?>> cutOff = new HashSet<>(0);
+
   private @Nullable Lane lane;
+
+  /** Of the frame that the engine is being given. */
+  private @Nullable Value performative;
+
   private boolean windowFilled;
 
-  Channel(Peer peer, Session session, Runnable release) {
+  Channel(Peer peer, int number, Session session, Runnable release) {
     this.peer = peer;
+    this.number = number;
     this.session = session;
     this.release = release;
   }
@@ -50,6 +76,37 @@ final class Channel {
     return requireNonNull(lane);
   }
 
+  void onFrame(byte[] frame, Value said) {
+    long kind = said.descriptor();
+    if (lane == null && kind >= ATTACH && kind <= DETACH) {
+      return; // We have ended the session, and the client had not heard.
+    }
+    performative = said;
+    if (kind == DETACH && attachments.containsKey(field(0).number(0))) {
+      requireNonNull(attachments.get(field(0).number(0))).beforeDetach();
+    } else if (kind == DISPOSITION && !cutOff.isEmpty()) {
+      doomTransactionOf(field(4));
+    }
+    peer.driver.ingest(frame);
+    performative = null;
+    if (kind == FLOW && windowFilled) {
+      windowFilled = false;
+      peer.driver.run(this::resume);
+    }
+  }
+
+  private Value field(int index) {
+    return requireNonNull(performative).described().fields(index + 1)[index];
+  }
+
+  /** The outcome may be for a message that has gone back to its queue. */
+  private void doomTransactionOf(Value state) {
+    if (state.descriptor() == TRANSACTIONAL_STATE) {
+      peer.transactions.doom(
+          new Binary(state.described().fields(1)[0].binary()), Transactions.CONSUMER_CLOSED);
+    }
+  }
+
   private void onAttach(Link<?> link) {
     if (link.getLinkedResource() != null) {
       peer.fail(Errors.violation("two links of a session have the name \"" + link.getName() + '"'));
@@ -66,44 +123,61 @@ final class Channel {
                 ? new Control(this, (Receiver) link)
                 : new Inflow(this, (Receiver) link);
     link.setLinkedResource(attachment);
-    attachments.add(attachment);
-    Runnable unregister = peer.register(attachment);
+    Long handle = field(1).number(0);
+    attachments.put(handle, attachment);
     attachment.whenGone(
         () -> {
-          attachments.remove(attachment);
-          unregister.run();
+          attachments.remove(handle, attachment);
+          cutOff.remove(attachment);
           reserved.run();
         });
-    if (lane != null) {
-      attachment.attach();
-    }
+    attachment.attach();
   }
 
   /** Has each link go on with whatever it had to wait with. */
   void resume() {
-    List.copyOf(attachments).forEach(Attachment::resume);
-  }
-
-  void onWindowFilled() {
-    windowFilled = true;
+    List.copyOf(attachments.values()).forEach(Attachment::resume);
   }
 
   /**
-   * One link's flow may widen the session's window, and the engine then tells no other link. Only a
-   * change of capacity makes it look at them all.
+   * Whether a link with credit may write. One link's flow may widen the session's window, and the
+   * engine then tells no other link. Only a change of capacity makes it look at them all.
    */
-  void onFlow() {
-    if (windowFilled) {
-      windowFilled = false;
+  boolean hasWindowFor(Sender link) {
+    if (!link.isSendable()) {
       peer.driver.call(() -> session.setOutgoingCapacity(0).setOutgoingCapacity(-1));
-      resume();
+      windowFilled |= !link.isSendable();
     }
+    return link.isSendable();
+  }
+
+  void onCutOff(Attachment<?> consumer) {
+    cutOff.add(consumer);
+  }
+
+  /** Of the transfer that the engine is being given, if that is the first of its delivery. */
+  long deliveryId() {
+    return field(1).number(0);
+  }
+
+  /**
+   * The engine's session keeps an incoming delivery for ever if it was settled or aborted half way,
+   * or if its link has closed. Only a sender's disposition removes it.
+   */
+  void forgetDelivery(long id) {
+    peer.driver.note(
+        () -> {
+          if (lane != null) {
+            var settled = new Disposition().setRole(Role.SENDER).setFirst(id).setSettled(true);
+            peer.driver.ingestNow(Driver.frameOf(number, settled));
+          }
+        });
   }
 
   private void stop() {
     Lane closing = lane;
     if (closing != null) {
-      List.copyOf(attachments).forEach(Attachment::stop);
+      List.copyOf(attachments.values()).forEach(Attachment::stop);
       lane = null;
       closing.close();
     }
@@ -113,8 +187,8 @@ final class Channel {
   private void onEnd() {
     Lane closing = lane;
     stop();
-    List.copyOf(attachments).forEach(Attachment::onGone);
-    peer.onEnded(this);
+    List.copyOf(attachments.values()).forEach(Attachment::onGone);
+    peer.onSessionEnded(number);
     Runnable answer =
         () -> {
           release.run();

@@ -12,12 +12,10 @@ import org.apache.qpid.protonj2.engine.IncomingDelivery;
 import org.apache.qpid.protonj2.engine.Receiver;
 import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
-import org.apache.qpid.protonj2.types.messaging.Rejected;
 import org.apache.qpid.protonj2.types.transactions.Coordinator;
 import org.apache.qpid.protonj2.types.transactions.Declared;
 import org.apache.qpid.protonj2.types.transactions.TxnCapability;
 import org.apache.qpid.protonj2.types.transport.AmqpError;
-import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 
 /** A link to the transaction coordinator. Its open transactions roll back when it ends. */
 final class Control extends Intake {
@@ -61,13 +59,13 @@ final class Control extends Intake {
       } else if (fields[0].isNull()) {
         declare(delivery);
       } else {
-        reject(
+        refuse(
             delivery,
             Errors.of(
                 AmqpError.NOT_IMPLEMENTED, "Transactions over AMQP are local. Give no global id."));
       }
     } catch (MalformedException e) {
-      reject(delivery, Errors.malformedMessage(e));
+      refuse(delivery, Errors.malformedMessage(e));
     }
     resume();
   }
@@ -78,14 +76,14 @@ final class Control extends Intake {
       open.add(transaction);
       settle(delivery, new Declared().setTxnId(transaction.id));
     } catch (RefusedException e) {
-      reject(delivery, Errors.of(e));
+      refuse(delivery, Errors.of(e));
     }
   }
 
   private void discharge(IncomingDelivery delivery, Binary id, boolean fail) {
     Transaction transaction = peer.transactions.find(id);
     if (transaction == null || !open.remove(transaction)) {
-      reject(delivery, Transactions.unknown());
+      refuse(delivery, Transactions.unknown());
       return;
     }
     peer.transactions.forget(transaction);
@@ -104,13 +102,9 @@ final class Control extends Intake {
 
           @Override
           public void onRefused(ErrorCode code, String text) {
-            reject(delivery, Errors.of(code, text));
+            refuse(delivery, Errors.of(code, text));
           }
         });
-  }
-
-  private void reject(IncomingDelivery delivery, ErrorCondition error) {
-    settle(delivery, new Rejected(error));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.freshet.amqp;
 import io.freshet.adapter.Line;
 import io.freshet.wire.Bytes;
 import java.util.ArrayDeque;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBuffer;
@@ -25,6 +26,7 @@ final class Driver {
   private final Consumer<Throwable> onFailure;
   private final ArrayDeque<Runnable> events = new ArrayDeque<>();
   private Runnable onWrote = () -> {};
+  private BooleanSupplier coreIsOpen = () -> true;
   private boolean running;
   private boolean muted;
   private boolean stopped;
@@ -44,6 +46,11 @@ final class Driver {
     onWrote = action;
   }
 
+  /** No event runs once this is false, however the connection came to end. */
+  void runWhile(BooleanSupplier isOpen) {
+    coreIsOpen = isOpen;
+  }
+
   static ProtonBuffer wrap(byte[] bytes, int from, int to) {
     return new ProtonByteArrayBuffer(bytes)
         .setWriteOffset(to)
@@ -53,7 +60,12 @@ final class Driver {
 
   /** Gives the engine one header or frame, and runs what comes of it. */
   void ingest(byte[] bytes) {
-    run(() -> call(() -> engine.ingest(wrap(bytes, 0, bytes.length))));
+    run(() -> ingestNow(bytes));
+  }
+
+  /** The same, from within an event. */
+  void ingestNow(byte[] bytes) {
+    call(() -> engine.ingest(wrap(bytes, 0, bytes.length)));
   }
 
   /** Runs an action that may call the core, and then the events that it has caused. */
@@ -63,9 +75,10 @@ final class Driver {
       return;
     }
     running = true;
-    action.run();
-    for (Runnable event = events.pollFirst(); event != null; event = events.pollFirst()) {
-      event.run();
+    for (Runnable event = action; event != null; event = events.pollFirst()) {
+      if (coreIsOpen.getAsBoolean()) {
+        event.run();
+      }
     }
     running = false;
   }
@@ -117,10 +130,14 @@ final class Driver {
 
   /** Writes a frame past the engine, which may have failed. */
   void writeDirectly(Object performative) {
+    write(frameOf(0, performative));
+  }
+
+  static byte[] frameOf(int channel, Object performative) {
     ProtonBuffer frame = new ProtonByteArrayBuffer().writeBytes(EMPTY_FRAME);
     Encoder encoder = CodecFactory.getEncoder();
     encoder.writeObject(frame, encoder.newEncoderState(), performative);
-    write(bytesOf(frame.setInt(0, frame.getReadableBytes())));
+    return bytesOf(frame.setInt(0, frame.getReadableBytes()).setShort(6, (short) channel));
   }
 
   private void onOutput(ProtonBuffer frame, @Nullable Runnable done) {

@@ -9,6 +9,7 @@ import io.freshet.wire.MalformedException;
 import java.util.Map;
 import org.apache.qpid.protonj2.engine.exceptions.ProtocolViolationException;
 import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.UnsignedShort;
 import org.apache.qpid.protonj2.types.transactions.TransactionErrors;
 import org.apache.qpid.protonj2.types.transport.AmqpError;
 import org.apache.qpid.protonj2.types.transport.ConnectionError;
@@ -68,7 +69,7 @@ final class Errors {
             Symbol.valueOf("network-host"),
             host,
             Symbol.valueOf("port"),
-            Integer.valueOf(url.substring(colon + 1))));
+            UnsignedShort.valueOf(url.substring(colon + 1))));
   }
 
   /** What the engine made of a client's frames. */

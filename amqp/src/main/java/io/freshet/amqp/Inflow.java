@@ -40,7 +40,7 @@ final class Inflow extends Intake {
     Target target = link.getRemoteTarget() instanceof Target given ? given : new Target();
     if (target.isDynamic()) {
       address = createNode(target.getCapabilities());
-      target.setAddress(Termini.nameOfNode(address));
+      target.setAddress(Addresses.text(address));
     } else if (target.getAddress() != null && !target.getAddress().isEmpty()) {
       address = Addresses.parse(target.getAddress(), Termini.isTopic(target.getCapabilities()));
       peer.client().core().checkDestination(address);
@@ -140,16 +140,12 @@ final class Inflow extends Intake {
       reject(Errors.of(code, text));
     }
 
-    /** A sender that has settled would not hear of a rejection, so its link is closed. */
     void reject(ErrorCondition error) {
-      Rejected rejected = new Rejected(error);
       if (transaction != null) {
-        transaction.doom(error.getDescription());
-        settle(delivery, transaction.stateOf(rejected));
-      } else if (delivery.isRemotelySettled()) {
-        driver.note(() -> fail(error));
+        transaction.doom("A send was refused. " + error.getDescription());
+        settle(delivery, transaction.stateOf(new Rejected(error)));
       } else {
-        settle(delivery, rejected);
+        refuse(delivery, error);
       }
     }
   }

@@ -4,7 +4,10 @@ import io.freshet.adapter.Chunks;
 import org.apache.qpid.protonj2.engine.IncomingDelivery;
 import org.apache.qpid.protonj2.engine.Receiver;
 import org.apache.qpid.protonj2.types.UnsignedLong;
+import org.apache.qpid.protonj2.types.messaging.Rejected;
+import org.apache.qpid.protonj2.types.transactions.TransactionalState;
 import org.apache.qpid.protonj2.types.transport.DeliveryState;
+import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.apache.qpid.protonj2.types.transport.LinkError;
 import org.apache.qpid.protonj2.types.transport.ReceiverSettleMode;
 
@@ -13,6 +16,10 @@ abstract class Intake extends Attachment<Receiver> {
   private final Chunks chunks = new Chunks();
   private final int maxMessageBytes;
   private int credit;
+
+  // Whether a delivery has more transfers to come, and its id.
+  private boolean halfThere;
+  private long halfId;
 
   Intake(Channel channel, Receiver link, int maxMessageBytes) {
     super(channel, link);
@@ -25,18 +32,35 @@ abstract class Intake extends Attachment<Receiver> {
 
   /** Within the engine. */
   private void onTransfer(IncomingDelivery delivery, byte[] bytes) {
-    if (!isStopped()) {
+    boolean ends = delivery.isAborted() || !delivery.isPartial();
+    if (isStopped()) {
+      onStray(delivery, ends);
+    } else {
+      if (ends && halfThere && delivery.isRemotelySettled()) {
+        channel.forgetDelivery(halfId);
+      } else if (!ends && !halfThere) {
+        halfId = channel.deliveryId();
+      }
       driver.note(() -> take(delivery, bytes));
-    } else if (link.isLocallyClosedOrDetached()
-        && (delivery.isAborted() || !delivery.isPartial())) {
-      onStray();
+    }
+    halfThere = !ends;
+  }
+
+  /** The client had sent it before it heard that the link is closed. */
+  private void onStray(IncomingDelivery delivery, boolean ends) {
+    drop(delivery);
+    if (!halfThere) {
+      channel.forgetDelivery(channel.deliveryId());
+    }
+    if (ends && --credit < 0) { // The engine's link keeps each, so there is a limit.
+      driver.note(() -> peer.fail(Errors.violation("it sends past its credit on a closed link")));
     }
   }
 
-  /** The engine keeps what arrives on a link that we have closed, so there is a limit to that. */
-  private void onStray() {
-    if (--credit < 0) {
-      driver.note(() -> peer.fail(Errors.violation("it sends past its credit on a closed link")));
+  /** A transaction must not commit without one of its sends. */
+  private void drop(IncomingDelivery delivery) {
+    if (delivery.getRemoteState() instanceof TransactionalState state) {
+      peer.transactions.doom(state.getTxnId(), "The broker has closed a link that it sent on.");
     }
   }
 
@@ -44,6 +68,7 @@ abstract class Intake extends Attachment<Receiver> {
     chunks.add(bytes);
     peer.addIncoming(bytes.length);
     if (chunks.sizeBytes() > maxMessageBytes) {
+      drop(delivery);
       fail(
           Errors.of(
               LinkError.MESSAGE_SIZE_EXCEEDED,
@@ -53,6 +78,7 @@ abstract class Intake extends Attachment<Receiver> {
       peer.addIncoming(-chunks.sizeBytes());
       byte[] message = chunks.take();
       if (--credit < 0) {
+        drop(delivery);
         fail(Errors.of(LinkError.TRANSFER_LIMIT_EXCEEDED, "The client sent past its credit."));
       } else if (delivery.isAborted()) {
         driver.call(delivery::settle);
@@ -86,15 +112,27 @@ abstract class Intake extends Attachment<Receiver> {
     }
   }
 
+  /** A sender that has settled would not hear of a rejection, so its link is closed. */
+  final void refuse(IncomingDelivery delivery, ErrorCondition error) {
+    if (delivery.isRemotelySettled()) {
+      driver.note(() -> fail(error));
+    } else {
+      settle(delivery, new Rejected(error));
+    }
+  }
+
   @Override
   void release() {
+    if (halfThere) {
+      channel.forgetDelivery(halfId);
+    }
     peer.addIncoming(-chunks.sizeBytes());
     chunks.clear();
   }
 
   @Override
   final void settleAll() {
-    link.settle(delivery -> true);
+    link.settle(delivery -> !delivery.isPartial()); // The engine needs that one for what follows.
   }
 
   @Override

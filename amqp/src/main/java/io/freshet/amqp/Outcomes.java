@@ -6,6 +6,7 @@ import io.freshet.core.backlog.Return;
 import org.apache.qpid.protonj2.engine.OutgoingDelivery;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Modified;
+import org.apache.qpid.protonj2.types.messaging.Received;
 import org.apache.qpid.protonj2.types.messaging.Rejected;
 import org.apache.qpid.protonj2.types.messaging.Released;
 import org.apache.qpid.protonj2.types.transactions.TransactionalState;
@@ -46,11 +47,14 @@ final class Outcomes {
     if (id == null || link.isStopped()) {
       return;
     }
+    DeliveryState state = delivery.getRemoteState();
+    if (state instanceof Received && !delivery.isRemotelySettled()) {
+      return;
+    }
     if (delivery.isPartial()) {
       peer.fail(Errors.violation("it answered a delivery before it had all of it"));
       return;
     }
-    DeliveryState state = delivery.getRemoteState();
     if (state instanceof TransactionalState pending && pending.getOutcome() != null) {
       delivery.setLinkedResource(null);
       takeInTransaction(delivery, id, pending);
@@ -77,8 +81,8 @@ final class Outcomes {
       return;
     }
     boolean accepted = state.getOutcome() instanceof Accepted;
-    if (accepted && id != Delivery.UNTRACKED) {
-      feed.acceptIn(transaction.lane, id);
+    if (accepted && id != Delivery.UNTRACKED && !feed.acceptIn(transaction.lane, id)) {
+      transaction.doom(Transactions.CONSUMER_CLOSED);
     }
     if (accepted && delivery.isRemotelySettled()) {
       settle(delivery, null);
@@ -128,8 +132,11 @@ final class Outcomes {
     }
   }
 
-  void release() {
+  /** Returns whether any delivery was unsettled. */
+  boolean release() {
+    boolean any = unsettled > 0;
     peer.addUnsettled(-unsettled);
     unsettled = 0;
+    return any;
   }
 }

@@ -31,6 +31,7 @@ final class Outflow extends Attachment<Sender> implements Feed.Reader {
 
   private @Nullable Feed feed;
   private @Nullable Outcomes outcomes;
+  private org.apache.qpid.protonj2.types.messaging.@Nullable Source ours;
 
   /** The name of its durable subscription, if it has one. */
   private @Nullable String durable;
@@ -39,6 +40,9 @@ final class Outflow extends Attachment<Sender> implements Feed.Reader {
   private long maxMessageBytes = Long.MAX_VALUE;
   private long tags;
   private boolean draining;
+
+  /** Whether the core has no credit only because a message is being passed over. */
+  private boolean passing;
 
   // The message that is being written.
   private @Nullable ByteWriter encoded;
@@ -70,47 +74,48 @@ final class Outflow extends Attachment<Sender> implements Feed.Reader {
     durable = source.mode().isDurable() ? source.subscription() : null;
     UnsignedLong most = link.getRemoteMaxMessageSize();
     maxMessageBytes = most == null || most.longValue() <= 0 ? Long.MAX_VALUE : most.longValue();
-    var ours = terminus.setDefaultOutcome(new Modified(true, false));
-    opened.whenSubscribed(() -> driver.note(() -> openLink(ours)));
+    ours = terminus.setDefaultOutcome(new Modified(true, false));
+    opened.whenSubscribed(
+        () ->
+            driver.note(
+                () -> {
+                  openAtOnce();
+                  resume();
+                }));
   }
 
   private Address addressOf(org.apache.qpid.protonj2.types.messaging.Source terminus)
       throws RefusedException {
     if (terminus.isDynamic()) {
       Address node = createNode(terminus.getCapabilities());
-      terminus.setAddress(Termini.nameOfNode(node));
+      terminus.setAddress(Addresses.text(node));
       return node;
     }
     return Addresses.parse(
         requireNonNullElse(terminus.getAddress(), ""), Termini.isTopic(terminus.getCapabilities()));
   }
 
-  private void openLink(org.apache.qpid.protonj2.types.messaging.Source terminus) {
-    if (isStopped()) {
+  @Override
+  void openAtOnce() {
+    if (isStopped() || link.isLocallyOpen()) {
       return;
     }
     driver.call(
         () -> {
           echoTerminus();
-          link.setSource(terminus)
+          link.setSource(ours)
               .setSenderSettleMode(link.getRemoteSenderSettleMode())
               .setReceiverSettleMode(link.getRemoteReceiverSettleMode())
               .setOfferedCapabilities(Termini.SHARED_SUBSCRIPTIONS)
-              .creditStateUpdateHandler(sender -> driver.note(this::onFlow))
+              .creditStateUpdateHandler(sender -> driver.note(this::resume))
               .deliveryStateUpdatedHandler(requireNonNull(outcomes)::onUpdated)
               .open();
         });
-    resume();
-  }
-
-  private void onFlow() {
-    channel.onFlow();
-    resume();
   }
 
   @Override
   void resume() {
-    if (isStopped() || feed == null || !link.isLocallyOpen()) {
+    if (isStopped() || passing || feed == null || !link.isLocallyOpen()) {
       return;
     }
     write();
@@ -125,7 +130,7 @@ final class Outflow extends Attachment<Sender> implements Feed.Reader {
   /** Within the core, which has taken back the credit. */
   private void onDrained() {
     draining = false;
-    if (isStopped()) {
+    if (isStopped() || passing) {
       return;
     }
     if (encoded == null && !requireNonNull(feed).isPreparing() && link.isDraining()) {
@@ -161,8 +166,10 @@ final class Outflow extends Attachment<Sender> implements Feed.Reader {
     Feed from = requireNonNull(feed);
     from.onWritten();
     from.revokeCredit();
+    passing = true;
     driver.note(
         () -> {
+          passing = false;
           if (id == Delivery.UNTRACKED) {
             fail(
                 Errors.of(
@@ -177,7 +184,7 @@ final class Outflow extends Attachment<Sender> implements Feed.Reader {
   }
 
   private void write() {
-    while (encoded != null && link.isSendable() && (writtenBytes == 0 || peer.line.isWritable())) {
+    while (encoded != null && mayWrite()) {
       ByteWriter message = encoded;
       int before = writtenBytes;
       driver.call(() -> writeSlice(message));
@@ -192,9 +199,12 @@ final class Outflow extends Attachment<Sender> implements Feed.Reader {
         }
       }
     }
-    if (encoded != null && !link.isSendable()) {
-      channel.onWindowFilled();
-    }
+  }
+
+  private boolean mayWrite() {
+    return link.getCredit() > 0
+        && channel.hasWindowFor(link)
+        && (writtenBytes == 0 || peer.line.isWritable());
   }
 
   private void writeSlice(ByteWriter message) {
@@ -242,7 +252,9 @@ final class Outflow extends Attachment<Sender> implements Feed.Reader {
     encoded = null;
     if (feed != null) {
       feed.close();
-      requireNonNull(outcomes).release();
+      if (requireNonNull(outcomes).release() && link.isRemotelyOpen()) {
+        channel.onCutOff(this);
+      }
     }
   }
 

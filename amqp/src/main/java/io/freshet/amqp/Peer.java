@@ -12,11 +12,9 @@ import io.freshet.amqp.message.Addresses;
 import io.freshet.amqp.message.Value;
 import io.freshet.core.port.RefusedException;
 import io.freshet.wire.ErrorCode;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.qpid.protonj2.engine.Connection;
 import org.apache.qpid.protonj2.engine.Session;
 import org.apache.qpid.protonj2.types.Symbol;
@@ -33,8 +31,6 @@ final class Peer implements Client.Listener {
   /** Deliveries wait while the client has this many that it has not settled. */
   static final int MAX_UNSETTLED = 100_000;
 
-  private static final long ATTACH = 0x12;
-  private static final long DETACH = 0x16;
   private static final int SMALLEST_FRAME_BYTES = 512;
 
   /** What the engine keeps for a session or link, and for each byte of the frame that opened it. */
@@ -56,17 +52,16 @@ final class Peer implements Client.Listener {
   private final boolean loggedIn;
   private final Runnable onEnd;
   private final Connection connection;
-  private final Set<Channel> channels = new LinkedHashSet<>();
 
-  /** By the client's channel and handle. */
-  private final Map<Long, Attachment<?>> attachments = new HashMap<>();
+  /** By the client's numbers. */
+  private final Map<Integer, Channel> channels = new LinkedHashMap<>();
 
   private @Nullable Client client;
   private @Nullable Pulse pulse;
 
   // Of the frame that the engine is being given.
   private int frameBytes;
-  private long handle;
+  private int frameChannel;
 
   private long incomingBytes;
   private int unsettled;
@@ -107,16 +102,13 @@ final class Peer implements Client.Listener {
       return;
     }
     frameBytes = frame.length;
-    long kind = performative == null ? -1 : performative.descriptor();
-    if (performative != null && (kind == ATTACH || kind == DETACH)) {
-      Value field = performative.described().fields(2)[kind == ATTACH ? 1 : 0];
-      handle = (long) Frames.channel(frame) << Integer.SIZE | field.number(0);
-      Attachment<?> detaching = kind == DETACH ? attachments.get(handle) : null;
-      if (detaching != null) {
-        detaching.forgetDeliveries();
-      }
+    frameChannel = Frames.channel(frame);
+    Channel channel = channels.get(frameChannel);
+    if (channel == null || performative == null) {
+      driver.ingest(frame);
+    } else {
+      channel.onFrame(frame, performative);
     }
-    driver.ingest(frame);
   }
 
   /** Hears that a read has been taken, which left this much of a frame. */
@@ -159,6 +151,7 @@ final class Peer implements Client.Listener {
       refuse(e);
       return;
     }
+    driver.runWhile(client::isOpen);
     frames.onOpened();
     driver.call(this::open);
     pulse = new Pulse(line, client);
@@ -206,8 +199,8 @@ final class Peer implements Client.Listener {
     }
     Runnable release = reserve();
     if (release != null) {
-      Channel channel = new Channel(this, session, release);
-      channels.add(channel);
+      Channel channel = new Channel(this, frameChannel, session, release);
+      channels.put(frameChannel, channel);
       channel.begin();
     }
   }
@@ -222,14 +215,7 @@ final class Peer implements Client.Listener {
     }
   }
 
-  /** Knows the link that has just been attached, until the returned action runs. */
-  Runnable register(Attachment<?> attachment) {
-    Long key = handle;
-    attachments.put(key, attachment);
-    return () -> attachments.remove(key, attachment);
-  }
-
-  void onEnded(Channel channel) {
+  void onSessionEnded(int channel) {
     channels.remove(channel);
   }
 
@@ -254,7 +240,7 @@ final class Peer implements Client.Listener {
     if (client != null) {
       driver.run(
           () -> {
-            List.copyOf(channels).forEach(Channel::resume);
+            List.copyOf(channels.values()).forEach(Channel::resume);
             client().onWritable();
           });
     }
@@ -262,7 +248,7 @@ final class Peer implements Client.Listener {
 
   @Override
   public void onGateOpened() {
-    driver.note(() -> List.copyOf(channels).forEach(Channel::resume));
+    driver.note(() -> List.copyOf(channels.values()).forEach(Channel::resume));
   }
 
   private void onClose() {
@@ -270,11 +256,8 @@ final class Peer implements Client.Listener {
     if (client == null) {
       finish(null);
     } else {
-      client.whenSettled(
-          () -> {
-            driver.stop();
-            client().close(() -> finish(null));
-          });
+      driver.stop(); // The engine would throw at any more work on its links.
+      client.whenSettled(() -> client().close(() -> finish(null)));
     }
   }
 

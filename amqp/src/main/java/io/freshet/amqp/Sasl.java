@@ -3,10 +3,11 @@ package io.freshet.amqp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshet.adapter.Door;
+import io.freshet.amqp.message.Value;
 import io.freshet.core.port.RefusedException;
 import io.freshet.wire.ErrorCode;
+import java.util.HexFormat;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
-import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBuffer;
 import org.apache.qpid.protonj2.engine.sasl.SaslOutcome;
 import org.apache.qpid.protonj2.engine.sasl.SaslServerContext;
 import org.apache.qpid.protonj2.engine.sasl.SaslServerListener;
@@ -19,6 +20,9 @@ final class Sasl implements SaslServerListener {
   private static final String PLAIN = "PLAIN";
   private static final String ANONYMOUS = "ANONYMOUS";
   private static final String EXTERNAL = "EXTERNAL";
+  private static final long RESPONSE = 0x43;
+  private static final byte[] EMPTY_CHALLENGE =
+      HexFormat.of().parseHex("0000001002010000005342c00301a000");
 
   /** Is told when a login is being checked, and what came of it. */
   interface Listener {
@@ -31,6 +35,7 @@ final class Sasl implements SaslServerListener {
   private final Driver driver;
   private final Door door;
   private final Listener listener;
+  private @Nullable SaslServerContext challenged;
 
   Sasl(Driver driver, Door door, Listener listener) {
     this.driver = driver;
@@ -42,6 +47,17 @@ final class Sasl implements SaslServerListener {
   void install() {
     driver.engine.saslDriver().setMaxFrameSize(Frames.MAX_EARLY_FRAME_BYTES);
     driver.engine.saslDriver().server().setListener(this);
+  }
+
+  /** The engine sends no outcome after a challenge of its own, so ours goes past it. */
+  void onFrame(byte[] frame, @Nullable Value performative) {
+    SaslServerContext context = challenged;
+    if (context == null || performative == null || performative.descriptor() != RESPONSE) {
+      driver.ingest(frame);
+    } else {
+      challenged = null;
+      driver.run(() -> takePlain(context, performative.described().fields(1)[0].binary()));
+    }
   }
 
   @Override
@@ -62,16 +78,21 @@ final class Sasl implements SaslServerListener {
       driver.note(
           () -> answer(context, SaslOutcome.SASL_AUTH, "its SASL mechanism was not offered"));
     } else if (response == null || !response.isReadable()) {
-      context.sendChallenge(new ProtonByteArrayBuffer());
+      challenged = context;
+      driver.write(EMPTY_CHALLENGE);
     } else {
-      handleSaslResponse(context, response);
+      takePlain(context, Driver.bytesOf(response));
     }
   }
 
-  /** Takes PLAIN's identity, user and password. Nobody may act as another. */
   @Override
   public void handleSaslResponse(SaslServerContext context, @Nullable ProtonBuffer response) {
-    String[] parts = new String(Driver.bytesOf(response), UTF_8).split("\0", -1);
+    takePlain(context, Driver.bytesOf(response));
+  }
+
+  /** Takes PLAIN's identity, user and password. Nobody may act as another. */
+  private void takePlain(SaslServerContext context, byte[] response) {
+    String[] parts = new String(response, UTF_8).split("\0", -1);
     if (parts.length == 3 && (parts[0].isEmpty() || parts[0].equals(parts[1]))) {
       driver.note(() -> logIn(context, parts[1], parts[2]));
     } else {

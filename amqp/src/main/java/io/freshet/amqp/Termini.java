@@ -52,11 +52,6 @@ final class Termini {
     return has(capabilities, GLOBAL);
   }
 
-  /** The address of a dynamic node, which needs no capability beside it. */
-  static String nameOfNode(Address node) {
-    return node.isQueue() ? node.name() : node.toString();
-  }
-
   /** The links of a shared subscription add a bar and something of their own to its name. */
   static String sharedName(String linkName) {
     int bar = linkName.indexOf('|');
@@ -69,8 +64,10 @@ final class Termini {
     String selector = null;
     boolean noLocal = false;
     Map<Symbol, Object> applied = new LinkedHashMap<>();
-    for (var filter :
-        requireNonNullElse(terminus.getFilter(), Map.<Symbol, Object>of()).entrySet()) {
+    Map<?, ?> filters = requireNonNullElse(terminus.getFilter(), Map.of());
+    for (var filter : filters.entrySet()) {
+      // The engine does not check that a key is a symbol.
+      Symbol key = Symbol.valueOf(String.valueOf(filter.getKey()));
       if (!(filter.getValue() instanceof DescribedType described)
           || described.getDescriptor() == null) {
         continue;
@@ -79,10 +76,10 @@ final class Termini {
           && SELECTOR.contains(described.getDescriptor())
           && described.getDescribed() instanceof String text) {
         selector = text;
-        applied.put(filter.getKey(), described);
+        applied.put(key, described);
       } else if (NO_LOCAL.contains(described.getDescriptor())) {
         noLocal = true;
-        applied.put(filter.getKey(), described);
+        applied.put(key, described);
       }
     }
     terminus.setFilter(applied.isEmpty() ? null : applied);

@@ -29,7 +29,7 @@ final class Transaction {
     return new TransactionalState().setTxnId(id).setOutcome(outcome);
   }
 
-  /** One of its sends was refused, so it can never commit. */
+  /** Some of its work was refused or dropped, so it can never commit. */
   void doom(String text) {
     if (refusal == null) {
       refusal = text;
@@ -43,9 +43,7 @@ final class Transaction {
   void commit(Driver driver, Lane.Answer answer) {
     if (refusal != null) {
       rollBack();
-      answer.onRefused(
-          ErrorCode.ROLLED_BACK,
-          "The transaction was rolled back, because a send was refused. " + refusal);
+      answer.onRefused(ErrorCode.ROLLED_BACK, "The transaction was rolled back. " + refusal);
       return;
     }
     lane.commit(

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection's open transactions, in which any of its links may work. */
 final class Transactions {
+  static final String CONSUMER_CLOSED = "The broker has closed a link that it received from.";
+
   private final Map<Binary, Transaction> open = new HashMap<>();
   private long count;
 
@@ -29,6 +31,14 @@ final class Transactions {
 
   @Nullable Transaction find(@Nullable Binary id) {
     return open.get(id);
+  }
+
+  /** Sees to it that a transaction never commits, if it is open. */
+  void doom(@Nullable Binary id, String cause) {
+    Transaction transaction = find(id);
+    if (transaction != null) {
+      transaction.doom(cause);
+    }
   }
 
   void forget(Transaction transaction) {

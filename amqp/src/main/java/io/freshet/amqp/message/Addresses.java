@@ -21,9 +21,15 @@ public final class Addresses {
     return saidToBeTopic ? Address.topic(address) : Address.queue(address);
   }
 
+  /** A temporary queue has the bare name that it was made under, which clients compare with. */
+  public static String text(Address address) {
+    return address.isQueue() && address.isTemporary() ? address.name() : address.toString();
+  }
+
   /** Reads a field of a message, with the annotation that gives its kind. */
   static @Nullable Address read(Value address, Value kind) {
-    return address.isText() ? parse(address.text(), kind.number(0) % 2 == 1) : null;
+    String text = address.textOrNull();
+    return text == null || text.isEmpty() ? null : parse(text, kind.number(0) % 2 == 1);
   }
 
   /** The value of that annotation. */

@@ -84,6 +84,12 @@ final class Original {
     out.writeVarLong(length);
   }
 
+  /** Whether the header's value at this offset is of this version. */
+  static boolean isReadable(byte[] message, int at) {
+    int start = Values.contentStart(message, at);
+    return start < Values.end(message, at) && message[start] == VERSION;
+  }
+
   /** Reads the one that a native message has. */
   static final class Reader {
     private final byte[] message;

@@ -16,7 +16,6 @@ import io.freshet.wire.Values;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes a delivery for an AMQP receiver. Every native message has some AMQP form. */
@@ -47,7 +46,7 @@ public final class Outbound {
     Outbound outbound = new Outbound(delivery.message());
     outbound.writeHeader(delivery);
     int original = MessageFormat.findHeader(delivery.message(), MessageFormat.HEADER_AMQP);
-    if (original == Fields.ABSENT) {
+    if (original == Fields.ABSENT || !Original.isReadable(delivery.message(), original)) {
       outbound.convert(Body.of(delivery.message(), venue));
     } else {
       outbound.rebuild(new Original.Reader(delivery.message(), original));
@@ -144,9 +143,10 @@ public final class Outbound {
     Ids.write(encoder, MessageFormat.messageId(message));
     String user = takeText(properties, Codes.USER_PROPERTY);
     encoder.value(user == null ? null : user.getBytes(UTF_8));
-    encoder.value(MessageFormat.destination(message).toString());
+    encoder.value(Addresses.text(MessageFormat.destination(message)));
     encoder.value(MessageFormat.header(message, MessageFormat.HEADER_TYPE));
-    encoder.value(Objects.toString(MessageFormat.replyTo(message), null));
+    Address replyTo = MessageFormat.replyTo(message);
+    encoder.value(replyTo == null ? null : Addresses.text(replyTo));
     Ids.write(encoder, MessageFormat.header(message, MessageFormat.HEADER_CORRELATION_ID));
     encoder.symbol(contentType(body, takeText(properties, Body.CONTENT_TYPE_PROPERTY)));
     encoder.symbol(takeText(properties, Codes.CONTENT_ENCODING_PROPERTY));

@@ -19,9 +19,14 @@ public record Value(byte[] bytes, int at) {
   private static final Map<String, Integer> DESCRIPTORS =
       Map.ofEntries(
           Map.entry("amqp:attach:list", 0x12),
+          Map.entry("amqp:flow:list", 0x13),
+          Map.entry("amqp:transfer:list", 0x14),
+          Map.entry("amqp:disposition:list", 0x15),
           Map.entry("amqp:detach:list", 0x16),
           Map.entry("amqp:declare:list", 0x31),
           Map.entry("amqp:discharge:list", 0x32),
+          Map.entry("amqp:transactional-state:list", 0x34),
+          Map.entry("amqp:sasl-response:list", 0x43),
           Map.entry("amqp:header:list", Codes.HEADER),
           Map.entry("amqp:delivery-annotations:map", Codes.DELIVERY_ANNOTATIONS),
           Map.entry("amqp:message-annotations:map", Codes.ANNOTATIONS),

@@ -1,0 +1,12 @@
+package io.freshet.system.amqp;
+
+import java.nio.file.Path;
+
+/** The same, where other threads than the owner have the sockets. */
+class AmqpReceivingOnThreadsTest extends AmqpReceivingTest {
+  @Override
+  void configure(Path folder) {
+    super.configure(folder);
+    broker.set("io_threads", 3);
+  }
+}
