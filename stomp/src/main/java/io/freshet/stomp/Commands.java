@@ -28,12 +28,19 @@ final class Commands {
   /** Credit that takes longer than this is waiting for consumers, not for the disk. */
   private static final long PATIENCE_MS = 1000;
 
+  /** How long an error waits for a large frame to leave. */
+  private static final long LAST_WORDS_MS = 5000;
+
+  /** What a transaction keeps for each NACK. */
+  private static final int REFUSAL_BYTES = 256;
+
   /** A frame, and the action that says that its work is safe. */
   private record Order(StompFrame frame, Runnable done) {}
 
   private final StompDialogue dialogue;
   private final Client client;
   private final Conversions conversions;
+  private final FrameWriter writer;
   private final Line line;
   private final Lane lane;
   private final Receipts receipts;
@@ -49,6 +56,9 @@ final class Commands {
   private boolean acknowledgementsPass;
   private boolean refused;
 
+  /** Writes the error, which is due. */
+  private @Nullable Runnable lastWords;
+
   /** What a transaction has beside its lane: the refusals that take effect with its end. */
   private record Transaction(Lane lane, List<Consumer<Boolean>> sequels) {}
 
@@ -63,6 +73,7 @@ final class Commands {
     this.dialogue = dialogue;
     this.client = client;
     this.conversions = conversions;
+    this.writer = writer;
     this.line = line;
     this.lane = client.openLane();
     this.receipts = new Receipts(writer, client);
@@ -80,22 +91,34 @@ final class Commands {
     } else if (!waiting.isEmpty() || awaitingLane || !carryOut(order)) {
       waiting.addLast(order);
       client.addWaiting(frame.sizeBytes());
+      acknowledgementsPass &= !settles(frame);
     }
     if (frame.command() == StompCommand.DISCONNECT) {
-      dialogue.onDisconnecting();
+      dialogue.stopReading();
     }
+  }
+
+  private static boolean settles(StompFrame frame) {
+    return frame.command() == StompCommand.ACK || frame.command() == StompCommand.NACK;
   }
 
   private static boolean isPlainAcknowledgement(StompFrame frame) {
-    boolean settles = frame.command() == StompCommand.ACK || frame.command() == StompCommand.NACK;
-    return settles && frame.get("transaction") == null;
+    return settles(frame) && frame.get("transaction") == null;
   }
 
+  /** None passes one of a transaction, whose messages it might cover. */
   private void letAcknowledgementsPass() {
     acknowledgementsPass = true;
-    List<Order> passing =
-        waiting.stream().filter(order -> isPlainAcknowledgement(order.frame)).toList();
-    waiting.removeIf(order -> isPlainAcknowledgement(order.frame));
+    List<Order> passing = new ArrayList<>();
+    for (int left = waiting.size(); left > 0; left--) {
+      Order order = waiting.removeFirst();
+      if (acknowledgementsPass && isPlainAcknowledgement(order.frame)) {
+        passing.add(order);
+      } else {
+        waiting.addLast(order);
+        acknowledgementsPass &= !settles(order.frame);
+      }
+    }
     for (Order order : passing) {
       client.addWaiting(-order.frame.sizeBytes());
       if (!refused) {
@@ -121,6 +144,9 @@ final class Commands {
   }
 
   void advance() {
+    if (lastWords != null && writer.isIdle()) {
+      lastWords.run();
+    }
     while (!waiting.isEmpty()
         && !awaitingLane
         && !refused
@@ -130,9 +156,12 @@ final class Commands {
     }
   }
 
-  /** Returns false if it must wait for its destination to take sends again. */
+  /** Returns false if it must wait for its destination to take sends again, or for the socket. */
   private boolean carryOut(Order order) {
     StompFrame frame = order.frame;
+    if (!writer.isIdle() && awaitsLargeFrame(frame)) {
+      return false;
+    }
     try {
       switch (frame.command()) {
         case SEND -> {
@@ -150,6 +179,12 @@ final class Commands {
       refuseSoon(e, frame.get("receipt"));
     }
     return true;
+  }
+
+  /** A subscription lasts while its message is being written, since it answers for that memory. */
+  private static boolean awaitsLargeFrame(StompFrame frame) {
+    return frame.command() == StompCommand.UNSUBSCRIBE
+        || (frame.command() == StompCommand.DISCONNECT && frame.get("receipt") != null);
   }
 
   private boolean send(Order order) throws RefusedException {
@@ -193,7 +228,12 @@ final class Commands {
       if (transaction == null) {
         settled.refuse(rejects);
       } else {
-        transaction.sequels.add(committed -> settled.refuse(rejects && committed));
+        Runnable release = client.reserve(REFUSAL_BYTES + settled.sizeBytes());
+        transaction.sequels.add(
+            committed -> {
+              settled.refuse(rejects && committed);
+              release.run();
+            });
       }
     }
     if (transaction == null && order.frame.get("receipt") != null) {
@@ -255,7 +295,7 @@ final class Commands {
    * Carries out nothing more. The error follows the sync, so that each earlier frame has its
    * receipt first, and the client knows what was done. It does not call the core.
    */
-  private void refuseSoon(RefusedException refusal, @Nullable String receipt) {
+  void refuseSoon(RefusedException refusal, @Nullable String receipt) {
     if (refused) {
       return;
     }
@@ -263,9 +303,17 @@ final class Commands {
     line.post(
         () -> {
           if (client.isOpen()) {
-            client.core().sync(true, () -> line.post(() -> dialogue.refuse(refusal, receipt)));
+            client.core().sync(true, () -> line.post(() -> refuseOnceIdle(refusal, receipt)));
           }
         });
+  }
+
+  private void refuseOnceIdle(RefusedException refusal, @Nullable String receipt) {
+    lastWords = () -> dialogue.refuse(refusal, receipt);
+    if (!writer.isIdle()) {
+      line.postAfter(LAST_WORDS_MS, lastWords);
+    }
+    advance();
   }
 
   private final class Reply implements Lane.Answer {

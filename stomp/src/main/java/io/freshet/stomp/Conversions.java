@@ -28,6 +28,7 @@ final class Conversions {
   private static final String TOPIC = "/topic/";
   private static final String TEMPORARY_QUEUE = "/temp-queue/";
   private static final int MAX_TEMPORARY_NAME_LENGTH = 256;
+  private static final int LEAST_JSON_LIMIT_BYTES = 1 << 20;
 
   /** The values of {@code body-type}, each at the index that is its native type. */
   private static final List<String> BODY_TYPES =
@@ -135,13 +136,13 @@ final class Conversions {
     return draft.encode(destination, venue);
   }
 
-  private static void readBody(StompFrame frame, boolean live, Draft draft)
-      throws RefusedException {
+  private void readBody(StompFrame frame, boolean live, Draft draft) throws RefusedException {
     byte[] body = frame.body();
     String contentType = frame.get("content-type");
     int type = typeOf(frame, live);
     switch (type) {
       case MessageFormat.BODY_MAP, MessageFormat.BODY_STREAM -> {
+        checkJsonSize(body.length);
         ByteWriter values =
             body.length == 0
                 ? new ByteWriter(0)
@@ -160,6 +161,17 @@ final class Conversions {
           draft.property(Body.CONTENT_TYPE_PROPERTY, contentType);
         }
       }
+    }
+  }
+
+  /** Parsing takes several times a body's size. */
+  private void checkJsonSize(int sizeBytes) throws RefusedException {
+    long mostBytes = Math.max(LEAST_JSON_LIMIT_BYTES, venue.terms().largeMemoryBytes() / 4);
+    if (sizeBytes > mostBytes) {
+      throw new RefusedException(
+          ErrorCode.LIMIT,
+          "A map or stream may have %d bytes of JSON. Send it as text, or raise the broker's heap."
+              .formatted(mostBytes));
     }
   }
 
@@ -197,11 +209,16 @@ final class Conversions {
   Content fromNative(Delivery delivery, Map<String, String> headers) {
     byte[] message = delivery.message();
     Body body = Body.of(message, venue);
-    boolean isJson =
+    boolean hasValues =
         body.type() == MessageFormat.BODY_MAP || body.type() == MessageFormat.BODY_STREAM;
+    byte[] json = hasValues ? JsonBodies.write(body) : null;
+    if (hasValues && json == null) {
+      String fault = "As JSON, the body would be over twice its size.";
+      body = new Body(MessageFormat.BODY_BYTES, false, body.bytes(), body.from(), fault);
+    }
     Content content =
-        isJson
-            ? new Content(JsonBodies.write(body), 0, true)
+        json != null
+            ? new Content(json, 0, true)
             : new Content(
                 body.bytes(),
                 body.from(),
@@ -211,7 +228,7 @@ final class Conversions {
     headers.put("destination", nameOf(MessageFormat.destination(message)));
     headers.put(
         "content-type",
-        contentType instanceof String given && !isJson ? given : usualContentType(body.type()));
+        contentType instanceof String given && !hasValues ? given : usualContentType(body.type()));
     headers.put("content-length", Integer.toString(content.bytes.length - content.from));
     headers.put("body-type", BODY_TYPES.get(body.type()));
     writeHeaders(delivery, headers);

@@ -1,34 +1,15 @@
 package io.freshet.stomp;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.freshet.adapter.Chunks;
-import io.freshet.adapter.Utf8;
+import io.freshet.core.port.RefusedException;
 import io.freshet.wire.ByteWriter;
-import io.freshet.wire.Bytes;
+import io.freshet.wire.ErrorCode;
 import io.freshet.wire.MalformedException;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
-import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.channel.embedded.EmbeddedChannel;
-import io.netty.handler.codec.stomp.LastStompContentSubframe;
-import io.netty.handler.codec.stomp.StompCommand;
-import io.netty.handler.codec.stomp.StompContentSubframe;
-import io.netty.handler.codec.stomp.StompHeadersSubframe;
-import io.netty.handler.codec.stomp.StompSubframe;
-import io.netty.handler.codec.stomp.StompSubframeDecoder;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads frames with Netty's decoder. That gets each head only once it is whole and within the
- * limits, since it starts again on every arrival and has no limit of its own on a frame's size.
- */
+/** Cuts a stream of bytes into frames, within the limits on their size. */
 final class FrameReader {
   static final int MAX_HEAD_BYTES = 256 * 1024;
 
@@ -37,13 +18,9 @@ final class FrameReader {
 
   static final int MAX_HEADERS = 2048;
 
-  private static final int HEADER_OVERHEAD_BYTES = 128;
-  private static final byte[] CONNECT = "CONNECT".getBytes(US_ASCII);
   private static final Pattern LENGTH = Pattern.compile("[0-9]{1,18}");
 
-  private final EmbeddedChannel codec =
-      new EmbeddedChannel(
-          new StompSubframeDecoder(Integer.MAX_VALUE, Integer.MAX_VALUE, MAX_HEADERS + 1, true));
+  private final Heads heads = new Heads();
   private final Chunks body = new Chunks();
   private ByteWriter head = new ByteWriter(256);
   private int maxHeadBytes = MAX_EARLY_BYTES;
@@ -54,12 +31,8 @@ final class FrameReader {
   /** The frame whose body is being read, as yet with none. */
   private @Nullable StompFrame begun;
 
-  /** What is missing of the body and its NUL, or less than 0 if the first NUL ends it. */
+  /** What is missing of the body, or less than 0 if the first NUL ends it. */
   private long missingBytes;
-
-  FrameReader() {
-    codec.config().setAllocator(new UnpooledByteBufAllocator(false, true));
-  }
 
   void onConnected(int maxMessageBytes) {
     maxHeadBytes = MAX_HEAD_BYTES;
@@ -70,10 +43,11 @@ final class FrameReader {
    * Takes bytes up to the end of a frame, and returns null if they run out first.
    *
    * @throws MalformedException after which it is of no more use
+   * @throws RefusedException for a frame that is over a limit, with the same effect
    */
-  @Nullable StompFrame read(ByteBuffer bytes) {
+  @Nullable StompFrame read(ByteBuffer bytes) throws RefusedException {
     if (begun == null && gatherHead(bytes)) {
-      begun = decodeHead();
+      begin();
     }
     return begun == null ? null : readBody(begun, bytes);
   }
@@ -87,7 +61,14 @@ final class FrameReader {
     return head.array().length + body.sizeBytes() + (begun == null ? 0 : begun.sizeBytes());
   }
 
-  private boolean gatherHead(ByteBuffer bytes) {
+  /** Lets go of the frame under way. */
+  void discard() {
+    head = new ByteWriter(0);
+    begun = null;
+    body.clear();
+  }
+
+  private boolean gatherHead(ByteBuffer bytes) throws RefusedException {
     while (bytes.hasRemaining()) {
       byte next = bytes.get();
       if (head.size() == 0 && (next == '\n' || next == '\r')) {
@@ -98,138 +79,73 @@ final class FrameReader {
             "a frame has a NUL before the empty line that ends its headers");
       }
       if (head.size() == maxHeadBytes) {
-        throw new MalformedException("a frame's headers take over " + maxHeadBytes + " bytes");
+        throw new RefusedException(
+            ErrorCode.LIMIT, "A frame's headers may take " + maxHeadBytes + " bytes at most.");
       }
       head.writeByte(next);
       if (next == '\n' && lineIsEmpty) {
         return true;
       }
       if (next == '\n' && lines++ > MAX_HEADERS) {
-        throw new MalformedException("a frame has over " + MAX_HEADERS + " headers");
+        throw new RefusedException(
+            ErrorCode.LIMIT, "A frame may have " + MAX_HEADERS + " headers at most.");
       }
       lineIsEmpty = next == '\n' || (lineIsEmpty && next == '\r');
     }
     return false;
   }
 
-  private StompFrame decodeHead() {
-    if (!Utf8.isValid(head.array(), 0, head.size())) {
-      throw new MalformedException("a frame's headers are not UTF-8");
-    }
-    codec.writeInbound(Unpooled.wrappedBuffer(respelled(head.array(), head.size())));
-    StompHeadersSubframe decoded = checked(codec.readInbound());
-    Map<String, String> headers = new LinkedHashMap<>();
-    decoded
-        .headers()
-        .forEach(
-            header ->
-                headers.putIfAbsent(header.getKey().toString(), header.getValue().toString()));
-    long sizeBytes = head.size() + (headers.size() + 1L) * HEADER_OVERHEAD_BYTES;
+  private void begin() throws RefusedException {
+    begun = heads.decode(head.array(), head.size());
     head = head.array().length > 1024 ? new ByteWriter(256) : head;
     head.truncate(0);
     lines = 0;
     lineIsEmpty = false;
-    StompFrame frame = new StompFrame(decoded.command(), headers, Bytes.EMPTY, sizeBytes);
-    begun = frame;
-    String length = headers.get("content-length");
+    String length = begun.get("content-length");
     if (length != null && !LENGTH.matcher(length).matches()) {
       throw new MalformedException("content-length is not a whole number");
     }
-    missingBytes = length == null ? -1 : checkSize(Long.parseLong(length)) + 1;
-    return frame;
+    missingBytes = length == null ? -1 : Long.parseLong(length);
+    checkSize(missingBytes);
   }
 
-  /**
-   * Spells a head so that the decoder reads what the client meant. It would refuse a colon in a
-   * value, which many clients leave unescaped and CONNECT must; and it knows no UTF-8 of four
-   * bytes.
-   */
-  private static byte[] respelled(byte[] head, int size) {
-    ByteWriter out = new ByteWriter(size + 16);
-    boolean literal =
-        size > CONNECT.length
-            && Arrays.equals(head, 0, CONNECT.length, CONNECT, 0, CONNECT.length)
-            && head[CONNECT.length] <= '\r';
-    if (literal) {
-      out.writeRaw("STOMP".getBytes(US_ASCII)); // Its other name, under which escapes count.
+  private @Nullable StompFrame readBody(StompFrame frame, ByteBuffer bytes)
+      throws RefusedException {
+    int count =
+        missingBytes < 0 ? beforeNul(bytes) : (int) Math.min(missingBytes, bytes.remaining());
+    if (count > 0) {
+      checkSize(body.sizeBytes() + count);
+      byte[] next = new byte[count];
+      bytes.get(next);
+      body.add(next);
+      missingBytes -= count;
     }
-    boolean inValue = false;
-    for (int at = literal ? CONNECT.length : 0; at < size; at++) {
-      byte next = head[at];
-      if ((next == ':' && inValue) || (next == '\\' && literal)) {
-        out.writeByte('\\');
-        out.writeByte(next == ':' ? 'c' : '\\');
-      } else if ((next & 0xF8) == 0xF0) {
-        for (char half : new String(head, at, 4, UTF_8).toCharArray()) {
-          out.writeByte(0xE0 | half >> 12);
-          out.writeByte(0x80 | (half >> 6 & 0x3F));
-          out.writeByte(0x80 | (half & 0x3F));
-        }
-        at += 3;
-      } else {
-        out.writeByte(next);
-      }
-      inValue = next != '\n' && (inValue || next == ':');
+    if (!bytes.hasRemaining()) {
+      return null;
     }
-    return out.toArray();
-  }
-
-  private @Nullable StompFrame readBody(StompFrame frame, ByteBuffer bytes) {
-    byte[] next =
-        new byte
-            [missingBytes < 0
-                ? throughNul(bytes)
-                : (int) Math.min(missingBytes, bytes.remaining())];
-    bytes.get(next);
-    if (missingBytes >= 0) {
-      missingBytes -= next.length;
-    }
-    if (missingBytes == 0 && next[next.length - 1] != 0) {
+    if (bytes.get() != 0) {
       throw new MalformedException("no NUL follows the content-length bytes of a body");
     }
-    codec.writeInbound(Unpooled.wrappedBuffer(next));
-    for (StompContentSubframe part; (part = codec.readInbound()) != null; ) {
-      body.add(ByteBufUtil.getBytes(checked(part).content()));
-      part.release();
-      checkSize(body.sizeBytes());
-      if (part instanceof LastStompContentSubframe) {
-        begun = null;
-        byte[] whole = body.take();
-        return new StompFrame(
-            frame.command(), frame.headers(), whole, frame.sizeBytes() + whole.length);
-      }
-    }
-    return null;
+    begun = null;
+    byte[] whole = body.take();
+    return new StompFrame(
+        frame.command(), frame.headers(), whole, frame.sizeBytes() + whole.length);
   }
 
-  private static int throughNul(ByteBuffer bytes) {
+  private static int beforeNul(ByteBuffer bytes) {
     for (int at = bytes.position(); at < bytes.limit(); at++) {
       if (bytes.get(at) == 0) {
-        return at + 1 - bytes.position();
+        return at - bytes.position();
       }
     }
     return bytes.remaining();
   }
 
-  private long checkSize(long bodyBytes) {
+  private void checkSize(long bodyBytes) throws RefusedException {
     if (bodyBytes > maxBodyBytes) {
-      throw new MalformedException(
-          "a body has over " + maxBodyBytes + " bytes, the most allowed (max_message_size)");
+      throw new RefusedException(
+          ErrorCode.LIMIT,
+          "A body may have %d bytes at most (max_message_size).".formatted(maxBodyBytes));
     }
-    return bodyBytes;
-  }
-
-  private static <T extends StompSubframe> T checked(@Nullable T decoded) {
-    if (decoded == null) {
-      throw new MalformedException("a frame's headers are malformed");
-    }
-    if (decoded.decoderResult().isFailure()) {
-      String fault = String.valueOf(decoded.decoderResult().cause().getMessage());
-      throw new MalformedException(
-          decoded instanceof StompHeadersSubframe head && head.command() == StompCommand.UNKNOWN
-              ? "a frame starts with no command of STOMP's"
-              : fault.substring(0, Math.min(fault.length(), 160)));
-    }
-    return decoded;
   }
 }

@@ -18,20 +18,30 @@ import java.util.Map;
 final class FrameWriter {
   private static final int SLICE_BYTES = 64 * 1024;
 
+  /**
+   * A frame up to this size goes to the socket at once, where its memory is counted. Any message
+   * that has no share of the memory for large ones makes a smaller frame.
+   */
+  private static final int MOST_WHOLE_BYTES = 2 << 20;
+
   /** Only receipts wait behind a large frame, so only a client that never reads gets here. */
   private static final int MOST_WAITING_BYTES = 1 << 20;
 
   private static final byte[] HEARTBEAT = {'\n'};
 
+  private static final byte[] NUL = {0};
+
+  /** A frame, or a part of a large one: the rest of an array. */
   private static final class Outgoing {
     final byte[] bytes;
-    final boolean isText;
+    final Line.Piece piece;
     final Runnable onWritten;
-    int writtenBytes;
+    int at;
 
-    Outgoing(byte[] bytes, boolean isText, Runnable onWritten) {
+    Outgoing(byte[] bytes, int from, Line.Piece piece, Runnable onWritten) {
       this.bytes = bytes;
-      this.isText = isText;
+      this.at = from;
+      this.piece = piece;
       this.onWritten = onWritten;
     }
   }
@@ -86,55 +96,52 @@ final class FrameWriter {
     codec.writeOutbound(head);
     ByteBuf encoded = codec.readOutbound();
     int headBytes = encoded.readableBytes();
-    byte[] frame = new byte[headBytes + body.length - from + 1]; // It ends with a NUL.
-    encoded.readBytes(frame, 0, headBytes).release();
-    System.arraycopy(body, from, frame, headBytes, body.length - from);
+    int frameBytes = headBytes + body.length - from + 1; // It ends with a NUL.
+    boolean isWhole = frameBytes <= MOST_WHOLE_BYTES;
+    byte[] start = new byte[isWhole ? frameBytes : headBytes];
+    encoded.readBytes(start, 0, headBytes).release();
     smallWaitingBytes =
-        isIdle() ? 0 : smallWaitingBytes + (command == StompCommand.MESSAGE ? 0 : frame.length);
-    waiting.addLast(new Outgoing(frame, isText && frame.length <= SLICE_BYTES, onWritten));
+        isIdle() ? 0 : smallWaitingBytes + (command == StompCommand.MESSAGE ? 0 : frameBytes);
+    if (isWhole) {
+      System.arraycopy(body, from, start, headBytes, body.length - from);
+      Line.Piece piece = isText && frameBytes <= SLICE_BYTES ? Line.Piece.TEXT : Line.Piece.BINARY;
+      waiting.addLast(new Outgoing(start, 0, piece, onWritten));
+    } else {
+      waiting.addLast(new Outgoing(start, 0, Line.Piece.PARTIAL, () -> {}));
+      waiting.addLast(new Outgoing(body, from, Line.Piece.PARTIAL, () -> {}));
+      waiting.addLast(new Outgoing(NUL, 0, Line.Piece.BINARY, onWritten));
+    }
     if (smallWaitingBytes > MOST_WAITING_BYTES) {
-      abandon();
+      close();
     }
     flush();
   }
 
   void beat() {
-    if (isIdle()) {
+    if (isIdle() && line.isWritable()) {
       line.write(HEARTBEAT, 0, 1, Line.Piece.TEXT);
     }
   }
 
   void flush() {
-    for (Outgoing frame = waiting.peekFirst(); frame != null; frame = waiting.peekFirst()) {
-      if (frame.writtenBytes > 0 && !line.isWritable()) {
+    for (Outgoing next = waiting.peekFirst(); next != null; next = waiting.peekFirst()) {
+      boolean isSliced = next.piece == Line.Piece.PARTIAL;
+      if (isSliced && !line.isWritable()) {
         return;
       }
-      int length = Math.min(SLICE_BYTES, frame.bytes.length - frame.writtenBytes);
-      boolean last = frame.writtenBytes + length == frame.bytes.length;
-      Line.Piece whole = frame.isText ? Line.Piece.TEXT : Line.Piece.BINARY;
-      line.write(frame.bytes, frame.writtenBytes, length, last ? whole : Line.Piece.PARTIAL);
+      int length = Math.min(next.bytes.length - next.at, isSliced ? SLICE_BYTES : MOST_WHOLE_BYTES);
+      line.write(next.bytes, next.at, length, next.piece);
       onWrote.run();
-      frame.writtenBytes += length;
-      if (last) {
+      next.at += length;
+      if (next.at == next.bytes.length) {
         waiting.removeFirst();
-        frame.onWritten.run();
+        next.onWritten.run();
       }
     }
-    if (closing) {
-      line.close();
-    }
   }
 
-  /** Closes the socket after the frames that wait, or after this long. */
-  void close(long patienceMs) {
-    closing = true;
-    flush();
-    if (!isIdle()) {
-      line.postAfter(patienceMs, this::abandon);
-    }
-  }
-
-  private void abandon() {
+  /** Closes the socket. A large frame under way is cut short, since its memory counts no more. */
+  void close() {
     closing = true;
     waiting.clear();
     line.close();

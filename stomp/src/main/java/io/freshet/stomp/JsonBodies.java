@@ -1,7 +1,5 @@
 package io.freshet.stomp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -17,15 +15,19 @@ import io.freshet.wire.ErrorCode;
 import io.freshet.wire.Fields;
 import io.freshet.wire.MessageFormat;
 import io.freshet.wire.Values;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A map body as a JSON object, and a stream body as a JSON array. Neither nests. */
 final class JsonBodies {
   static final int MAX_FIELDS = 65_536;
+
+  private static final int FIRST_TRY_BYTES = 1 << 20;
+  private static final int SLACK_BYTES = 1 << 20;
 
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -45,7 +47,7 @@ final class JsonBodies {
     if (!Utf8.isValid(json, 0, json.length)) {
       throw Types.bad("The body is not UTF-8.");
     }
-    try (JsonParser in = JSON.createParser(new String(json, UTF_8))) {
+    try (JsonParser in = JSON.createParser(json)) {
       if (in.nextToken() != (isMap ? JsonToken.START_OBJECT : JsonToken.START_ARRAY)) {
         throw Types.bad(
             isMap
@@ -76,7 +78,7 @@ final class JsonBodies {
   private static String readName(JsonParser in, ByteWriter out)
       throws IOException, RefusedException {
     String name = in.currentName();
-    if (name.isEmpty() || !UTF_8.newEncoder().canEncode(name)) {
+    if (name.isEmpty() || hasHalfAPair(name)) {
       throw Types.bad("A field's name must not be empty, nor hold half a surrogate pair.");
     }
     out.writeString(name);
@@ -91,6 +93,9 @@ final class JsonBodies {
       throw Types.bad(
           "The value of %s is nested, and JMS has no type for that. Send it as a string."
               .formatted(StompFrame.quote(name)));
+    }
+    if (token == JsonToken.VALUE_STRING && hasHalfAPair(in.getText())) {
+      throw Types.bad("The value of " + StompFrame.quote(name) + " holds half a surrogate pair.");
     }
     if (token == JsonToken.VALUE_NULL) {
       return null;
@@ -107,13 +112,61 @@ final class JsonBodies {
     return switch (in.getNumberType()) {
       case INT -> Integer.valueOf(in.getIntValue());
       case LONG -> Long.valueOf(in.getLongValue());
-      default -> Double.valueOf(in.getDoubleValue());
+      default -> finite(name, in.getDoubleValue());
     };
   }
 
-  static byte[] write(Body body) {
+  private static Object finite(String name, double number) throws RefusedException {
+    if (Double.isInfinite(number)) {
+      throw Types.bad("The value of " + StompFrame.quote(name) + " is too large for a double.");
+    }
+    return number;
+  }
+
+  private static boolean hasHalfAPair(String text) {
+    return text.codePoints().anyMatch(each -> Character.getType(each) == Character.SURROGATE);
+  }
+
+  /** Returns null if the JSON would be far larger than the body, as escapes can make it. */
+  static byte @Nullable [] write(Body body) {
+    Sink json = new Sink(new byte[Math.min(2 * body.length() + 64, FIRST_TRY_BYTES)]);
+    write(body, json);
+    if (json.count > 2L * body.length() + SLACK_BYTES) {
+      return null;
+    }
+    if (json.count <= json.bytes.length) {
+      return Arrays.copyOf(json.bytes, (int) json.count);
+    }
+    Sink exact = new Sink(new byte[(int) json.count]);
+    write(body, exact);
+    return exact.bytes;
+  }
+
+  /** Keeps what fits, and counts all. */
+  private static final class Sink extends OutputStream {
+    final byte[] bytes;
+    long count;
+
+    Sink(byte[] bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public void write(int next) {
+      write(new byte[] {(byte) next}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] more, int from, int length) {
+      if (count + length <= bytes.length) {
+        System.arraycopy(more, from, bytes, (int) count, length);
+      }
+      count += length;
+    }
+  }
+
+  private static void write(Body body, Sink json) {
     byte[] bytes = body.bytes();
-    ByteArrayOutputStream json = new ByteArrayOutputStream(body.length() + 64);
     try (JsonGenerator out = JSON.createGenerator(json)) {
       if (body.type() == MessageFormat.BODY_MAP) {
         out.writeStartObject();
@@ -132,7 +185,6 @@ final class JsonBodies {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return json.toByteArray();
   }
 
   private static void writeValue(JsonGenerator out, @Nullable Object value) throws IOException {

@@ -22,11 +22,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One socket that speaks STOMP: its login, the order of its frames, and its end. */
 public final class StompDialogue implements Dialogue, Client.Listener {
-  private static final long LAST_WORDS_MS = 5000;
   private static final Pattern HEARTBEATS =
       Pattern.compile("\\s*([0-9]{1,9})\\s*,\\s*([0-9]{1,9})\\s*");
 
@@ -59,9 +59,9 @@ public final class StompDialogue implements Dialogue, Client.Listener {
         take(bytes);
       }
     } catch (MalformedException e) {
-      refuse(
-          StompFrame.bad("The client broke the protocol: " + e.getMessage() + "."),
-          reader.receipt());
+      refuseInput(StompFrame.bad("The client broke the protocol: " + e.getMessage() + "."));
+    } catch (RefusedException e) {
+      refuseInput(e);
     }
     if (client != null && client.isOpen()) {
       requireNonNull(pulse).onRead();
@@ -72,7 +72,18 @@ public final class StompDialogue implements Dialogue, Client.Listener {
     }
   }
 
-  private void take(ByteBuffer bytes) {
+  /** Nothing can be read after this. The frames that were carried out still get their receipts. */
+  private void refuseInput(RefusedException refusal) {
+    String receipt = reader.receipt();
+    if (commands == null) {
+      refuse(refusal, receipt);
+    } else {
+      stopReading();
+      commands.refuseSoon(refusal, receipt);
+    }
+  }
+
+  private void take(ByteBuffer bytes) throws RefusedException {
     if (checkingLogin) {
       byte[] rest = new byte[bytes.remaining()];
       bytes.get(rest);
@@ -90,7 +101,9 @@ public final class StompDialogue implements Dialogue, Client.Listener {
 
   private void logIn(StompFrame frame) {
     List<String> versions =
-        List.of(requireNonNullElse(frame.get("accept-version"), "1.0").split("\\s*,\\s*"));
+        Stream.of(requireNonNullElse(frame.get("accept-version"), "1.0").split(","))
+            .map(String::strip)
+            .toList();
     Matcher beats = HEARTBEATS.matcher(requireNonNullElse(frame.get("heart-beat"), "0,0"));
     if (frame.command() != StompCommand.STOMP) {
       refuse(StompFrame.bad("The first frame must be CONNECT or STOMP."), frame.get("receipt"));
@@ -167,6 +180,9 @@ public final class StompDialogue implements Dialogue, Client.Listener {
   @Override
   public void onWritable() {
     writer.flush();
+    if (commands != null && writer.isIdle()) {
+      commands.advance();
+    }
     if (client != null && client.isOpen() && writer.isIdle()) {
       client.onWritable();
     }
@@ -179,11 +195,15 @@ public final class StompDialogue implements Dialogue, Client.Listener {
 
   @Override
   public void onSocketClosed() {
+    if (client == null && !ended) {
+      door.onLeft(null);
+    }
+    hangUp();
+    if (commands != null) {
+      commands.advance(); // What waited for a large frame to leave.
+    }
     if (client != null) {
       client.onSocketClosed();
-    } else if (!ended) {
-      ended = true;
-      door.onLeft(null);
     }
   }
 
@@ -202,16 +222,15 @@ public final class StompDialogue implements Dialogue, Client.Listener {
     writeError(refusal.code(), refusal.text(), receipt);
   }
 
-  /** Reads no more frames. */
-  void onDisconnecting() {
-    ended = true;
-  }
-
-  /** Closes the socket after all that has been written. */
-  void hangUp() {
+  void stopReading() {
     ended = true;
     held.clear();
-    writer.close(LAST_WORDS_MS);
+    reader.discard();
+  }
+
+  void hangUp() {
+    stopReading();
+    writer.close();
   }
 
   @Override

@@ -46,6 +46,10 @@ final class Subscription implements Feed.Reader {
       this.ids = ids;
     }
 
+    long sizeBytes() {
+      return (long) Long.BYTES * ids.length;
+    }
+
     void accept(@Nullable Lane transaction) {
       if (transaction == null) {
         Arrays.stream(ids).forEach(feed::accept);

@@ -81,7 +81,11 @@ final class BrokerDoor implements Door, Lobby.Guest, Greeting.Listener {
 
   @Override
   public void onLeft(@Nullable String reason) {
-    shared.lobby().onEnded(this);
+    if (channel.isOpen()) {
+      shared.lobby().onEnded(this);
+    } else {
+      shared.lobby().onClosed(this); // It may have been admitted after it closed.
+    }
     socket.logEnd(reason);
   }
 

@@ -1,13 +1,15 @@
 package io.freshet.server.internal.protocol;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.DecoderException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,36 +22,58 @@ final class OpenHandler extends ChannelInboundHandlerAdapter {
   /** Reading pauses while the owner has this many of the socket's reads before it. */
   private static final int MAX_WAITING_READS = 8;
 
+  /** The owner takes all of a read, and a WebSocket's frame can be as large as a message. */
+  private static final int MAX_READ_BYTES = 64 * 1024;
+
+  private static final long BACKLOG_LINGER_MS = 30_000;
+
   private final Channel channel;
   private final Owner owner;
   private final OpenSocket socket;
+  private final InputMemory.Share memory;
+
+  /** What has arrived, and has yet to go to an owner on another thread. */
+  private final ArrayDeque<ByteBuf> backlog = new ArrayDeque<>(0);
+
+  private long backlogBytes;
   private int waitingReads;
   private boolean wanted = true;
+  private boolean inactive;
+  private boolean reportedClosed;
 
-  OpenHandler(Channel channel, Owner owner, OpenSocket socket) {
+  OpenHandler(Channel channel, Owner owner, OpenSocket socket, InputMemory input) {
     this.channel = channel;
     this.owner = owner;
     this.socket = socket;
+    this.memory = input.share(this::onInputEvicted);
   }
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf buffer = (ByteBuf) message;
+    if (!owner.isCurrentThread()) {
+      backlog.addLast(buffer);
+      backlogBytes += buffer.readableBytes();
+      update();
+      return;
+    }
     try {
-      if (owner.isCurrentThread()) {
-        owner.run(() -> socket.onBytes(buffer.nioBuffer()));
-      } else {
-        post(ByteBuffer.wrap(ByteBufUtil.getBytes(buffer)));
-      }
+      owner.run(() -> socket.onBytes(buffer.nioBuffer()));
     } finally {
       buffer.release();
     }
   }
 
-  private void post(ByteBuffer bytes) {
-    owner.post(() -> socket.onBytes(bytes));
+  private void postRead() {
+    ByteBuf first = backlog.getFirst();
+    byte[] bytes = new byte[Math.min(first.readableBytes(), MAX_READ_BYTES)];
+    if (!first.readBytes(bytes).isReadable()) {
+      backlog.removeFirst().release();
+    }
+    backlogBytes -= bytes.length;
+    memory.hold(backlogBytes); // First, since the owner may be quick to count them as its own.
+    owner.post(() -> socket.onBytes(ByteBuffer.wrap(bytes)));
     if (++waitingReads == MAX_WAITING_READS) {
-      update();
       owner.post(() -> onLoop(() -> waitingReads = 0));
     }
   }
@@ -79,7 +103,24 @@ final class OpenHandler extends ChannelInboundHandlerAdapter {
   }
 
   private void update() {
-    channel.config().setAutoRead(wanted && waitingReads < MAX_WAITING_READS);
+    while (!backlog.isEmpty() && (wanted || inactive) && waitingReads < MAX_WAITING_READS) {
+      postRead();
+    }
+    memory.hold(backlogBytes);
+    if (!inactive) {
+      channel.config().setAutoRead(wanted && waitingReads < MAX_WAITING_READS);
+    } else if (backlog.isEmpty() && !reportedClosed) {
+      reportedClosed = true;
+      owner.post(socket::onClosed);
+    }
+  }
+
+  /** An owner that has been retired asks for nothing more. */
+  private void dropBacklog() {
+    backlog.forEach(ByteBuf::release);
+    backlog.clear();
+    backlogBytes = 0;
+    update();
   }
 
   @Override
@@ -91,7 +132,11 @@ final class OpenHandler extends ChannelInboundHandlerAdapter {
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
-    owner.post(socket::onClosed);
+    inactive = true;
+    update();
+    if (!backlog.isEmpty()) {
+      channel.eventLoop().schedule(this::dropBacklog, BACKLOG_LINGER_MS, MILLISECONDS);
+    }
   }
 
   @Override

@@ -12,6 +12,9 @@ import io.freshet.wire.ByteWriter;
 import io.freshet.wire.ErrorCode;
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +22,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One socket of an open protocol, on the owner thread: the line that its dialogue speaks on. */
-@SuppressWarnings("FutureReturnValueIgnored") // A timer is never cancelled.
 final class OpenSocket implements Line, Outbox.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(OpenSocket.class);
+
+  private static final int MOST_LOGGED_CHARACTERS = 500;
 
   private final Channel channel;
   private final Owner owner;
@@ -32,11 +36,24 @@ final class OpenSocket implements Line, Outbox.Listener {
   private final Consumer<Limit> onHit;
   private final String peer;
 
-  /** Null once it has closed, so that the timers that are left keep little in memory. */
+  /** They keep the dialogue in memory, so they end with the socket. */
+  private final Set<Timer> timers = new HashSet<>();
+
+  /** Null once it has closed. */
   private @Nullable Dialogue dialogue;
 
   private boolean admitted;
   private boolean closed;
+
+  private static final class Timer {
+    @Nullable Future<?> future;
+
+    void cancel() {
+      if (future != null) {
+        future.cancel(false);
+      }
+    }
+  }
 
   OpenSocket(
       Channel channel,
@@ -49,7 +66,7 @@ final class OpenSocket implements Line, Outbox.Listener {
     this.channel = channel;
     this.owner = owner;
     this.outbox = new Outbox(channel, owner, scratch, output, this);
-    this.handler = new OpenHandler(channel, owner, this);
+    this.handler = new OpenHandler(channel, owner, this, input);
     this.memory = input.share(handler::onInputEvicted);
     this.webSocket = webSocket;
     this.onHit = onHit;
@@ -58,17 +75,18 @@ final class OpenSocket implements Line, Outbox.Listener {
 
   /** On the socket's loop. Returns the handler that is to get its bytes. */
   OpenHandler start(OpenProtocol protocol, Door door, Venue venue, long handshakeTimeoutMs) {
-    owner.run(() -> dialogue = protocol.begin(this, door, venue));
-    postAfter(
-        handshakeTimeoutMs,
+    owner.run(
         () -> {
-          if (!admitted) {
-            end(
-                ErrorCode.TIMED_OUT,
-                "The client did not open its connection within handshake_timeout.");
-          }
+          dialogue = protocol.begin(this, door, venue);
+          postAfter(handshakeTimeoutMs, this::onHandshakeDue);
         });
     return handler;
+  }
+
+  private void onHandshakeDue() {
+    if (!admitted) {
+      end(ErrorCode.TIMED_OUT, "The client did not open its connection within handshake_timeout.");
+    }
   }
 
   void onAdmitted() {
@@ -94,6 +112,8 @@ final class OpenSocket implements Line, Outbox.Listener {
 
   void onClosed() {
     close();
+    timers.forEach(Timer::cancel);
+    timers.clear();
     if (dialogue != null) {
       dialogue.onSocketClosed();
       dialogue = null;
@@ -116,7 +136,8 @@ final class OpenSocket implements Line, Outbox.Listener {
   /** The reason may hold a client's text. */
   void logEnd(@Nullable String reason) {
     if (reason != null) {
-      LOG.info("Closing {}: {}", peer, reason.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?"));
+      String start = reason.substring(0, Math.min(reason.length(), MOST_LOGGED_CHARACTERS));
+      LOG.info("Closing {}: {}", peer, start.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?"));
     }
   }
 
@@ -150,7 +171,7 @@ final class OpenSocket implements Line, Outbox.Listener {
     closed = true;
     memory.hold(0);
     handler.setReading(true); // Closing with input unread would reset it, and lose our last words.
-    outbox.close();
+    outbox.closeGently();
   }
 
   @Override
@@ -161,7 +182,15 @@ final class OpenSocket implements Line, Outbox.Listener {
   @Override
   public void postAfter(long delayMs, Runnable action) {
     try {
-      channel.eventLoop().schedule(() -> owner.post(action), delayMs, MILLISECONDS);
+      Timer timer = new Timer();
+      Runnable due =
+          () -> {
+            if (timers.remove(timer)) {
+              action.run();
+            }
+          };
+      timer.future = channel.eventLoop().schedule(() -> owner.post(due), delayMs, MILLISECONDS);
+      timers.add(timer);
     } catch (RejectedExecutionException stopped) {
       // The broker has stopped.
     }

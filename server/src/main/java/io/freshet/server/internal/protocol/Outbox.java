@@ -8,6 +8,8 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.ssl.SslHandler;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -20,6 +22,7 @@ final class Outbox {
   private static final int SMALLEST_BUFFER_BYTES = 512;
   private static final int LARGEST_BUFFER_BYTES = 64 * 1024;
   private static final long LAST_WORDS_TIMEOUT_MS = 1000;
+  private static final long GENTLE_CLOSE_TIMEOUT_MS = 10_000;
 
   /** Deliveries stop long before this, so only a client that asks and never listens gets here. */
   private static final long MAX_UNREAD_BYTES = 16 << 20;
@@ -205,15 +208,46 @@ final class Outbox {
 
   /** Closes the socket once what was sent has left, or has had time to. */
   void close() {
+    close(LAST_WORDS_TIMEOUT_MS, ChannelFutureListener.CLOSE);
+  }
+
+  /**
+   * The same for a client that may go on writing, to which a close is a reset that can lose it the
+   * last words. It is told of the end, and has a moment to hang up.
+   */
+  void closeGently() {
+    close(GENTLE_CLOSE_TIMEOUT_MS, written -> endOutput());
+  }
+
+  private void endOutput() {
+    if (!channel.isActive() || !(channel instanceof DuplexChannel socket)) {
+      channel.close();
+      return;
+    }
+    closeAfter(LAST_WORDS_TIMEOUT_MS);
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    if (tls == null) {
+      socket.shutdownOutput();
+    } else {
+      tls.closeOutbound().addListener(notified -> socket.shutdownOutput());
+    }
+  }
+
+  private void closeAfter(long delayMs) {
+    Runnable close = channel::close;
+    var timer = channel.eventLoop().schedule(close, delayMs, TimeUnit.MILLISECONDS);
+    channel.closeFuture().addListener(done -> timer.cancel(false));
+  }
+
+  private void close(long timeoutMs, ChannelFutureListener whenWritten) {
     if (!closed) {
       closed = true;
       memory.onClosed(this);
       owner.afterTurn(
           () -> {
             if (channel.isActive()) {
-              Runnable close = channel::close;
-              channel.eventLoop().schedule(close, LAST_WORDS_TIMEOUT_MS, TimeUnit.MILLISECONDS);
-              channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+              closeAfter(timeoutMs);
+              channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(whenWritten);
             }
           });
     }

@@ -17,6 +17,7 @@ import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.Utf8FrameValidator;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
@@ -50,7 +51,7 @@ final class WebSocketFrames extends ChannelDuplexHandler {
         };
     pipeline
         .addBefore(pipeline.context(WebSocket13FrameDecoder.class).name(), null, meter)
-        .addLast(frames);
+        .addLast(new Utf8FrameValidator(), frames);
   }
 
   /** Writes what comes before a piece in an outbox's buffer. */
@@ -63,6 +64,7 @@ final class WebSocketFrames extends ChannelDuplexHandler {
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     undecodedBytes = 0;
+    memory.hold(0); // The next handler counts it.
     try {
       if (message instanceof CloseWebSocketFrame) {
         writeClose(context, context.newPromise().addListener(ChannelFutureListener.CLOSE));
