@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.UnsignedInteger;
+import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.AmqpValue;
 import org.apache.qpid.protonj2.types.messaging.Modified;
@@ -85,7 +87,7 @@ final class AmqpCaller extends Caller {
           new Rejected(),
           new Modified(true, false),
           new Modified(false, true),
-          new Received(),
+          new Received().setSectionNumber(UnsignedInteger.ZERO).setSectionOffset(UnsignedLong.ZERO),
           null);
 
   /** What the client counts of one session. */

@@ -5,9 +5,9 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.EventLoop;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -16,8 +16,8 @@ import java.util.concurrent.TimeUnit;
 abstract class Caller {
   private final Stage stage;
 
-  /** Closed ones too, since the broker's timers run on their loops. */
-  private final List<EmbeddedChannel> channels = new ArrayList<>();
+  /** Lends its loop to the sockets. Their own would drop the broker's timers when they close. */
+  private EmbeddedChannel clock;
 
   private final ByteWriter unsent = new ByteWriter(256);
   private final ByteWriter heard = new ByteWriter(256);
@@ -30,6 +30,7 @@ abstract class Caller {
 
   Caller(Stage stage) {
     this.stage = stage;
+    forgetTimers();
   }
 
   /** Forgets the last connection, and writes the start of a new one. Manner 0 is the usual one. */
@@ -43,10 +44,15 @@ abstract class Caller {
 
   final void connect(int manner) {
     cut();
-    channel = new EmbeddedChannel();
+    EventLoop shared = clock.eventLoop();
+    channel =
+        new EmbeddedChannel() {
+          @Override
+          public EventLoop eventLoop() {
+            return shared;
+          }
+        };
     channel.config().setAllocator(new UnpooledByteBufAllocator(false));
-    channel.freezeTime();
-    channels.add(channel);
     reading = true;
     stage.attach(channel);
     greet(manner);
@@ -99,29 +105,29 @@ abstract class Caller {
     if (channel != null) {
       send(Integer.MAX_VALUE);
       channel.finishAndReleaseAll();
+      clock.runPendingTasks();
       channel = null;
     }
     unsent.truncate(0);
     heard.truncate(0);
   }
 
-  /** The broker has crashed, so its timers are gone. */
+  /** As in a crash of the broker. */
   final void forgetTimers() {
-    channels.clear();
+    clock = new EmbeddedChannel();
+    clock.freezeTime();
   }
 
   final void pass(long durationMs) {
-    for (EmbeddedChannel each : channels) {
-      each.advanceTimeBy(durationMs, TimeUnit.MILLISECONDS);
-      each.runPendingTasks();
-    }
+    clock.advanceTimeBy(durationMs, TimeUnit.MILLISECONDS);
+    clock.runPendingTasks();
   }
 
   final void listen() {
+    clock.runPendingTasks();
     if (channel == null) {
       return;
     }
-    channel.runPendingTasks();
     for (ByteBuf next; (next = channel.readOutbound()) != null; next.release()) {
       heard.writeRaw(ByteBufUtil.getBytes(next));
     }
