@@ -70,6 +70,8 @@
         <include>README.md</include>
         <include>ems</include>
         <include>ems/*.conf</include>
+        <include>jndi</include>
+        <include>jndi/*.properties</include>
         <include>node</include>
         <include>node/*.js</include>
         <include>node/*.json</include>

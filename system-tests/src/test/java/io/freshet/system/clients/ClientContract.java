@@ -168,11 +168,11 @@ abstract class ClientContract {
     assertThat(play("forbiddenSend"))
         .singleElement()
         .asString()
-        .contains("refused", unauthorized(), USER, "send", "secret");
+        .contains("refused", unauthorized(), "\"" + USER, "send", "secret");
     assertThat(play("forbiddenReceive"))
         .singleElement()
         .asString()
-        .contains("refused", unauthorized(), USER, "receive", "secret");
+        .contains("refused", unauthorized(), "\"" + USER, "receive", "secret");
     assertThat(jms.drain("queue:secret")).containsExactly("kept");
   }
 

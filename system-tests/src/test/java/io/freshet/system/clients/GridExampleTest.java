@@ -135,6 +135,7 @@ class GridExampleTest {
     assertThat(page.getByRole(AriaRole.ALERT)).isHidden();
     Object before = page.evaluate(ROWS);
     Patience.await().until(() -> !page.evaluate(ROWS).equals(before));
+    page.waitForFunction("() => document.getAnimations().length > 0");
 
     MessageConsumer row = broker.logIn("ann", "swordfish").consumer("topic:live.examples.ALDR");
     MapMessage image = (MapMessage) Messages.next(row);
