@@ -177,13 +177,6 @@ abstract class ClientContract {
   }
 
   @Test
-  void itIsRefusedWithAWrongPassword() {
-    try (Peer peer = start("send", "guess")) {
-      assertThat(peer.finish()).singleElement().asString().contains("refused", unauthorized());
-    }
-  }
-
-  @Test
   void itFollowsALiveCollection() throws JMSException {
     try (var fx = LivePublisher.open(new FreshetConnectionFactory(broker.url()), "live.fx")) {
       fx.publish("JPY", Map.of("BID", 3.5));

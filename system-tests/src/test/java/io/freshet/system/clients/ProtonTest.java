@@ -18,6 +18,13 @@ class ProtonTest extends ClientContract {
   }
 
   @Test
+  void itIsRefusedWithAWrongPassword() {
+    try (Peer peer = start("send", "guess")) {
+      assertThat(peer.finish()).singleElement().asString().contains("refused", unauthorized());
+    }
+  }
+
+  @Test
   void onlyTheTransactionThatCommitsMovesAMessage() throws JMSException {
     jms.send("queue:unmoved", "attempt");
 
