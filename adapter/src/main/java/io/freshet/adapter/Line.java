@@ -29,7 +29,7 @@ public interface Line {
   /** Runs an action in a coming turn, in which it may call the core. */
   void post(Runnable action);
 
-  /** The same after a time, even if the socket has closed. */
+  /** The same after a time. Those that wait when the socket closes are dropped; later ones run. */
   void postAfter(long delayMs, Runnable action);
 
   /** The client's address, for people. */

@@ -55,8 +55,8 @@ final class Types {
             case "short" -> Short.valueOf(text);
             case "int" -> Integer.valueOf(text);
             case "long" -> Long.valueOf(text);
-            case "float" -> Float.valueOf(text);
-            case "double" -> Double.valueOf(text);
+            case "float" -> finite(Float.valueOf(text), text);
+            case "double" -> finite(Double.valueOf(text), text);
             case "char" -> isField && text.length() == 1 ? Character.valueOf(text.charAt(0)) : null;
             case "bytes" -> isField ? Base64.getDecoder().decode(text) : null;
             default ->
@@ -73,6 +73,11 @@ final class Types {
     throw bad(
         "The value of %s, %s, is no %s."
             .formatted(StompFrame.quote(name), StompFrame.quote(text), type));
+  }
+
+  /** Null for a number that has overflowed. */
+  private static @Nullable Number finite(Number number, String text) {
+    return Double.isInfinite(number.doubleValue()) && !text.contains("Infinity") ? null : number;
   }
 
   static RefusedException bad(String text) {

@@ -137,6 +137,20 @@ class RedirectorTest {
   }
 
   @Test
+  void aStompClientIsToldTheLeaderInAnError() throws Exception {
+    byte[] connect = "CONNECT\naccept-version:1.2\n\n\0".getBytes(US_ASCII);
+    assertThat(exchange(connect))
+        .asString(US_ASCII)
+        .startsWith("ERROR\n")
+        .contains("\ncode:STOPPING\n", "\nleader:tcp\\c//b\\c1\n");
+    nodes.leader = null;
+    assertThat(exchange(connect))
+        .asString(US_ASCII)
+        .contains("Try again")
+        .doesNotContain("leader:");
+  }
+
+  @Test
   void aClientOfVersion1IsToldToGoOnInAFrameThatItKnows() throws Exception {
     assertThat(codeOf(exchange(new byte[] {'F', 'R', 'S', 'H', 0, 1, 0, 1}, HELLO)))
         .isEqualTo(ErrorCode.STOPPING);
