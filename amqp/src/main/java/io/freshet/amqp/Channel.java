@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.freshet.adapter.Lane;
 import io.freshet.amqp.message.Value;
 import io.freshet.core.port.RefusedException;
+import io.freshet.wire.Bytes;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,6 +87,8 @@ final class Channel {
       requireNonNull(attachments.get(field(0).number(0))).beforeDetach();
     } else if (kind == DISPOSITION && !cutOff.isEmpty()) {
       doomTransactionOf(field(4));
+    } else if (kind == FLOW && field(6).number(0) > Integer.MAX_VALUE) {
+      Bytes.putInt(frame, field(6).at() + 1, Integer.MAX_VALUE); // The engine's credit is signed.
     }
     peer.driver.ingest(frame);
     performative = null;

@@ -10,6 +10,7 @@ import org.apache.qpid.protonj2.types.transport.DeliveryState;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.apache.qpid.protonj2.types.transport.LinkError;
 import org.apache.qpid.protonj2.types.transport.ReceiverSettleMode;
+import org.jspecify.annotations.Nullable;
 
 /** A link on which the client sends: it gathers each message's transfers, and gives credit. */
 abstract class Intake extends Attachment<Receiver> {
@@ -17,9 +18,10 @@ abstract class Intake extends Attachment<Receiver> {
   private final int maxMessageBytes;
   private int credit;
 
-  // Whether a delivery has more transfers to come, and its id.
+  // Whether a delivery has more transfers to come; its id, and its transaction.
   private boolean halfThere;
   private long halfId;
+  private @Nullable Transaction halfIn;
 
   Intake(Channel channel, Receiver link, int maxMessageBytes) {
     super(channel, link);
@@ -41,9 +43,22 @@ abstract class Intake extends Attachment<Receiver> {
       } else if (!ends && !halfThere) {
         halfId = channel.deliveryId();
       }
+      if (ends == halfThere) {
+        countInTransaction(delivery, ends);
+      }
       driver.note(() -> take(delivery, bytes));
     }
     halfThere = !ends;
+  }
+
+  private void countInTransaction(IncomingDelivery delivery, boolean ends) {
+    if (!ends && delivery.getRemoteState() instanceof TransactionalState state) {
+      halfIn = peer.transactions.find(state.getTxnId());
+    }
+    if (halfIn != null) {
+      halfIn.addHalfSent(ends ? -1 : 1);
+      halfIn = ends ? null : halfIn;
+    }
   }
 
   /** The client had sent it before it heard that the link is closed. */

@@ -19,6 +19,7 @@ final class Transaction {
   final Lane lane;
   private final List<Sequel> sequels = new ArrayList<>(0);
   private @Nullable String refusal;
+  private int halfSent;
 
   Transaction(Binary id, Lane lane) {
     this.id = id;
@@ -36,11 +37,19 @@ final class Transaction {
     }
   }
 
+  /** Counts its messages that have more transfers to come. */
+  void addHalfSent(int count) {
+    halfSent += count;
+  }
+
   void whenEnded(Sequel sequel) {
     sequels.add(sequel);
   }
 
   void commit(Driver driver, Lane.Answer answer) {
+    if (halfSent > 0) {
+      doom("One of its messages was only half sent.");
+    }
     if (refusal != null) {
       rollBack();
       answer.onRefused(ErrorCode.ROLLED_BACK, "The transaction was rolled back. " + refusal);

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Opening and closing, and a client that breaks the protocol while {@link #own} goes on. */
 class AmqpConnectionTest extends WithAmqp {
@@ -112,14 +113,14 @@ class AmqpConnectionTest extends WithAmqp {
     raw.close();
   }
 
-  @Test
-  void aFiltersKeyMayBeAString() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"a1026b6b", "a102c3a9", "a302ffff", "a0020000", "c0020140"})
+  void aFiltersKeyMayBeOfAnyType(String key) throws Exception {
     FrameSocket socket = raw().socket;
-    String filter = "c114 02 a1016b 00 80 0000468c00000004 a1 04 54525545";
-    String source = "005328 c020 08 a10171 404040404040 " + filter;
-    socket.write(hex("005312 c02d 06 a1016c 43 41 40 40 " + source));
-    assertThat(socket.expect(Attach.class).getSource().getFilter())
-        .containsOnlyKeys(Symbol.valueOf("k"));
+    String filter = "c115 02 " + key + " 00 80 0000468c00000004 a1 04 54525545";
+    String source = "005328 c021 08 a10171 404040404040 " + filter;
+    socket.write(hex("005312 c02e 06 a1016c 43 41 40 40 " + source));
+    assertThat(socket.expect(Attach.class).getSource().getFilter()).hasSize(1);
   }
 
   @Test

@@ -56,6 +56,12 @@ class AmqpReceivingTest extends WithAmqp {
   }
 
   @Test
+  void theHighestCreditWorks() throws Exception {
+    own.send(queue, "a");
+    assertThat(raw().receiver(queue).credit(0xFFFFFFFFL).receive().attempt()).isEqualTo("a#0");
+  }
+
+  @Test
   void eachOutcomeHasItsEffect() throws Exception {
     own.send(queue, "accepted", "released", "modified", "failed", "none");
     RawSession raw = raw();

@@ -129,6 +129,18 @@ class AmqpTransactionTest extends WithAmqp {
   }
 
   @Test
+  void aMessageThatIsHalfSentFailsTheCommit() throws Exception {
+    RawSession raw = raw();
+    RawLink control = raw.coordinator();
+    RawLink sender = raw.sender(queue);
+    Binary transaction = control.declare();
+    sender.sendIn(transaction, text("a"));
+    sender.writeFrame(sender.begin().setState(in(transaction, null)).setMore(true), text("b"));
+    assertThat(condition(control.discharge(transaction, false))).isEqualTo(ROLLBACK);
+    assertThat(own.drain(queue)).isEmpty();
+  }
+
+  @Test
   void acceptingWhatHasGoneBackToItsQueueFailsTheCommit() throws Exception {
     own.send(queue, "a");
     RawSession raw = raw();

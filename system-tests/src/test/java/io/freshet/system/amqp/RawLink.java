@@ -105,7 +105,7 @@ final class RawLink {
         .setLinkCredit(credit);
   }
 
-  RawLink credit(int messages) throws IOException {
+  RawLink credit(long messages) throws IOException {
     socket.write(flow(messages));
     return this;
   }
