@@ -95,6 +95,7 @@ final class Stage implements Owner {
     var admin = broker.administration();
     assertThat(admin.connections()).as("connections").isEmpty();
     assertThat(admin.consumers()).as("consumers").isEmpty();
+    assertThat(admin.backlogs()).noneMatch(backlog -> backlog.source().address().isTemporary());
   }
 
   /** With every client gone, removes what they left, and checks that every limit has it back. */
