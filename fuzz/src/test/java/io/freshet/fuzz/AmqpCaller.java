@@ -94,6 +94,11 @@ final class AmqpCaller extends Caller {
   private static final class Counts {
     final int[] deliveriesOfLink = new int[LINKS];
     final boolean[] midMessage = new boolean[LINKS];
+
+    /** The step that attached each, or null. */
+    final Step[] links = new Step[LINKS];
+
+    boolean begun;
     int transfersSent;
     int deliveriesSent;
   }
@@ -135,16 +140,20 @@ final class AmqpCaller extends Caller {
   }
 
   @Override
-  void speak(int step, Input in) {
+  void speak(int number, Input in) {
     int place = in.next();
     int channel = place / LINKS % sessions.length;
     int handle = place % LINKS;
-    switch (pick(List.of(Step.values()), step)) {
+    Step step = pick(List.of(Step.values()), number);
+    if (!has(place, OUT_OF_TURN)) {
+      prepare(step, channel, handle);
+    }
+    switch (step) {
       case SEND -> transfer(channel, handle, in.next(), AmqpParts.message(in, node));
       case SEND_RAW -> transfer(channel, handle, in.next(), in.piece());
-      case SENDER -> attach(channel, AmqpParts.sender(handle, in));
-      case RECEIVER -> attach(channel, AmqpParts.receiver(handle, in));
-      case COORDINATOR -> attach(channel, AmqpParts.coordinator(handle));
+      case SENDER -> attach(step, channel, AmqpParts.sender(handle, in));
+      case RECEIVER -> attach(step, channel, AmqpParts.receiver(handle, in));
+      case COORDINATOR -> attach(step, channel, AmqpParts.coordinator(handle));
       case FLOW -> flow(channel, handle, in.next(), in.next());
       case SETTLE -> settle(channel, in);
       case DECLARE -> transfer(channel, handle, in.next(), request(new Declare()));
@@ -153,21 +162,57 @@ final class AmqpCaller extends Caller {
         var discharge = new Discharge().setTxnId(transaction(flags)).setFail(has(flags, ABORTED));
         transfer(channel, handle, flags & SETTLED, request(discharge));
       }
-      case DETACH -> write(channel, new Detach().setHandle(handle).setClosed(has(in.next(), 1)));
+      case DETACH -> detach(channel, handle, has(in.next(), 1));
       case BEGIN -> begin(channel);
-      case END -> write(channel, new End());
+      case END -> end(channel);
       case CLOSE -> write(0, new Close());
     }
   }
 
+  /** Writes the frames without which a step would only end the connection. */
+  private void prepare(Step step, int channel, int handle) {
+    if (step == Step.BEGIN && sessions[channel].begun) {
+      end(channel);
+    } else if (step != Step.BEGIN && !sessions[channel].begun) {
+      begin(channel);
+    }
+    Step link = sessions[channel].links[handle];
+    Step needed =
+        switch (step) {
+          case SEND, SEND_RAW -> Step.SENDER;
+          case DECLARE, DISCHARGE -> Step.COORDINATOR;
+          case FLOW, DETACH -> link == null ? Step.RECEIVER : link;
+          case SENDER, RECEIVER, COORDINATOR -> null;
+          case SETTLE, BEGIN, END, CLOSE -> link;
+        };
+    if (link != needed && link != null) {
+      detach(channel, handle, false);
+    }
+    if (link != needed && needed != null) {
+      attach(needed, channel, AmqpParts.usual(needed, handle));
+    }
+  }
+
+  private void end(int channel) {
+    sessions[channel] = new Counts();
+    write(channel, new End());
+  }
+
+  private void detach(int channel, int handle, boolean closed) {
+    sessions[channel].links[handle] = null;
+    write(channel, new Detach().setHandle(handle).setClosed(closed));
+  }
+
   private void begin(int channel) {
     sessions[channel] = new Counts();
+    sessions[channel].begun = true;
     write(
         channel,
         new Begin().setNextOutgoingId(0).setIncomingWindow(WINDOW).setOutgoingWindow(WINDOW));
   }
 
-  private void attach(int channel, Attach attach) {
+  private void attach(Step kind, int channel, Attach attach) {
+    sessions[channel].links[(int) attach.getHandle()] = kind;
     sessions[channel].deliveriesOfLink[(int) attach.getHandle()] = 0;
     sessions[channel].midMessage[(int) attach.getHandle()] = false;
     write(channel, attach);

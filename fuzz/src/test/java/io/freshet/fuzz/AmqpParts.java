@@ -52,6 +52,15 @@ final class AmqpParts {
 
   private AmqpParts() {}
 
+  /** The anonymous relay, a receiver on the first address, or a coordinator. */
+  static Attach usual(AmqpCaller.Step kind, int handle) {
+    return switch (kind) {
+      case SENDER -> sender(handle, new Input(new byte[] {NO_ADDRESS}));
+      case RECEIVER -> receiver(handle, new Input(Samples.NOTHING));
+      default -> coordinator(handle);
+    };
+  }
+
   static Attach coordinator(int handle) {
     return attach(handle, Role.SENDER, 0).setSource(new Source()).setTarget(new Coordinator());
   }

@@ -14,6 +14,9 @@ import java.util.concurrent.TimeUnit;
 
 /** The socket of a client of an open protocol. It connects again whenever it has no link. */
 abstract class Caller {
+  /** In the byte that picks a link or an id: take the step without the frames that it needs. */
+  static final int OUT_OF_TURN = 128;
+
   private final Stage stage;
 
   /** Lends its loop to the sockets. Their own would drop the broker's timers when they close. */

@@ -6,7 +6,9 @@ import io.freshet.wire.Address;
 import io.freshet.wire.Protocol;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Spells STOMP frames, in turn or not. Each bit of a step's flags adds a header. */
 final class StompCaller extends Caller {
@@ -23,10 +25,14 @@ final class StompCaller extends Caller {
   }
 
   private static final int LARGE = 255;
+  private static final int IN_TRANSACTION = 2;
   private static final String RECEIPT = "receipt:r";
   private static final List<String> ACK_MODES = List.of("auto", "client", "client-individual");
 
   private final List<HeardFrame> messages = new ArrayList<>();
+
+  /** The headers that name its subscriptions and transactions. */
+  private final Set<String> open = new HashSet<>();
 
   StompCaller(Stage stage) {
     super(stage);
@@ -35,6 +41,7 @@ final class StompCaller extends Caller {
   @Override
   void greet(int manner) {
     messages.clear();
+    open.clear();
     write(
         has(manner, 1) ? "STOMP" : "CONNECT",
         "accept-version:"
@@ -48,8 +55,12 @@ final class StompCaller extends Caller {
   void speak(int number, Input in) {
     Step step = pick(List.of(Step.values()), number);
     int flags = in.next();
-    String id = "id:" + in.next() % 4 + "\n";
-    String transaction = "transaction:" + id.charAt(3);
+    int place = in.next();
+    String id = "id:" + place % 4 + "\n";
+    String transaction = "transaction:" + place % 4;
+    if (!has(place, OUT_OF_TURN)) {
+      prepare(step, has(flags, IN_TRANSACTION), id, transaction + "\n");
+    }
     String headers =
         switch (step) {
           case SEND ->
@@ -86,6 +97,24 @@ final class StompCaller extends Caller {
           case DISCONNECT -> headers(flags, RECEIPT);
         };
     write(step.name(), headers, step == Step.SEND ? body(in) : "");
+  }
+
+  /** Writes the frames without which a step would only end the connection. */
+  private void prepare(Step step, boolean transacted, String id, String transaction) {
+    switch (step) {
+      case SEND, ACK, NACK -> writeIf(transacted && open.add(transaction), "BEGIN", transaction);
+      case SUBSCRIBE -> writeIf(!open.add(id), "UNSUBSCRIBE", id);
+      case UNSUBSCRIBE -> writeIf(!open.remove(id), "SUBSCRIBE", id + "destination:/queue/q\n");
+      case BEGIN -> writeIf(!open.add(transaction), "ABORT", transaction);
+      case COMMIT, ABORT -> writeIf(!open.remove(transaction), "BEGIN", transaction);
+      case DISCONNECT -> {}
+    }
+  }
+
+  private void writeIf(boolean needed, String command, String headers) {
+    if (needed) {
+      write(command, headers, "");
+    }
   }
 
   private static String destination(Input in) {
