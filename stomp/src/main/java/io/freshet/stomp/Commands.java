@@ -1,20 +1,16 @@
 package io.freshet.stomp;
 
-import static java.util.Objects.requireNonNull;
-
 import io.freshet.adapter.Client;
 import io.freshet.adapter.Lane;
 import io.freshet.adapter.Line;
 import io.freshet.core.port.RefusedException;
+import io.freshet.stomp.Transactions.Transaction;
 import io.freshet.wire.Address;
 import io.freshet.wire.ErrorCode;
 import io.netty.handler.codec.stomp.StompCommand;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,17 +18,11 @@ import org.jspecify.annotations.Nullable;
  * behind it. Only if that room may depend on them do plain acknowledgements pass it.
  */
 final class Commands {
-  private static final int MAX_TRANSACTIONS = 64;
-  private static final int MAX_NAME_LENGTH = 1024;
-
   /** Credit that takes longer than this is waiting for consumers, not for the disk. */
   private static final long PATIENCE_MS = 1000;
 
   /** How long an error waits for a large frame to leave. */
   private static final long LAST_WORDS_MS = 5000;
-
-  /** What a transaction keeps for each NACK. */
-  private static final int REFUSAL_BYTES = 256;
 
   /** A frame, and the action that says that its work is safe. */
   private record Order(StompFrame frame, Runnable done) {}
@@ -45,7 +35,7 @@ final class Commands {
   private final Lane lane;
   private final Receipts receipts;
   private final Subscriptions subscriptions;
-  private final Map<String, Transaction> transactions = new HashMap<>(0);
+  private final Transactions transactions;
   private final ArrayDeque<Order> waiting = new ArrayDeque<>(0);
 
   /** Whether a lane has yet to take a send. */
@@ -58,9 +48,6 @@ final class Commands {
 
   /** Writes the error, which is due. */
   private @Nullable Runnable lastWords;
-
-  /** What a transaction has beside its lane: the refusals that take effect with its end. */
-  private record Transaction(Lane lane, List<Consumer<Boolean>> sequels) {}
 
   Commands(
       StompDialogue dialogue,
@@ -76,6 +63,7 @@ final class Commands {
     this.writer = writer;
     this.line = line;
     this.lane = client.openLane();
+    this.transactions = new Transactions(client);
     this.receipts = new Receipts(writer, client);
     this.subscriptions =
         new Subscriptions(client, lane, conversions, writer, isOld, this::refuseSoon);
@@ -196,10 +184,10 @@ final class Commands {
     }
     acknowledgementsPass = false;
     sends++;
-    Transaction transaction = transactionOf(frame);
+    Transaction transaction = transactions.of(frame);
     Lane.Manner plain =
         frame.get("receipt") == null ? Lane.Manner.UNCONFIRMED : Lane.Manner.CONFIRMED;
-    Lane way = transaction == null ? lane : transaction.lane;
+    Lane way = transaction == null ? lane : transaction.lane();
     way.send(
         conversions.toNative(frame, destination),
         transaction == null ? plain : Lane.Manner.TRANSACTED,
@@ -218,22 +206,17 @@ final class Commands {
   }
 
   private void settle(Order order) throws RefusedException {
-    Transaction transaction = transactionOf(order.frame);
+    Transaction transaction = transactions.of(order.frame);
     Subscription.Settled settled = subscriptions.settle(order.frame);
     boolean accepts = order.frame.command() == StompCommand.ACK;
     if (settled != null && accepts) {
-      settled.accept(transaction == null ? null : transaction.lane);
+      settled.accept(transaction == null ? null : transaction.lane());
     } else if (settled != null) {
       boolean rejects = order.frame.get("requeue") != null && !order.frame.flag("requeue");
       if (transaction == null) {
         settled.refuse(rejects);
       } else {
-        Runnable release = client.reserve(REFUSAL_BYTES + settled.sizeBytes());
-        transaction.sequels.add(
-            committed -> {
-              settled.refuse(rejects && committed);
-              release.run();
-            });
+        transactions.refuseIn(transaction, settled, rejects);
       }
     }
     if (transaction == null && order.frame.get("receipt") != null) {
@@ -244,42 +227,20 @@ final class Commands {
   }
 
   private void begin(Order order) throws RefusedException {
-    String name = order.frame.require("transaction");
-    if (transactions.containsKey(name)) {
-      throw StompFrame.bad("The transaction " + StompFrame.quote(name) + " is open already.");
-    }
-    if (transactions.size() == MAX_TRANSACTIONS || name.length() > MAX_NAME_LENGTH) {
-      throw new RefusedException(
-          ErrorCode.LIMIT,
-          "A connection may have %d open transactions, with names of %d characters at most."
-              .formatted(MAX_TRANSACTIONS, MAX_NAME_LENGTH));
-    }
-    transactions.put(name, new Transaction(client.begin(), new ArrayList<>(0)));
+    transactions.begin(order.frame);
     order.done.run();
   }
 
   private void end(Order order) throws RefusedException {
-    String name = order.frame.require("transaction");
-    Transaction transaction = requireNonNull(transactionOf(order.frame));
-    transactions.remove(name);
+    Transaction transaction = transactions.remove(order.frame);
     boolean commits = order.frame.command() == StompCommand.COMMIT;
     if (commits) {
-      transaction.lane.commit(new Reply(order.frame.get("receipt"), order.done));
+      transaction.lane().commit(new Reply(order.frame.get("receipt"), order.done));
     } else {
-      transaction.lane.rollBack();
+      transaction.lane().rollBack();
       order.done.run();
     }
-    transaction.sequels.forEach(sequel -> sequel.accept(commits && !refused));
-  }
-
-  private @Nullable Transaction transactionOf(StompFrame frame) throws RefusedException {
-    String name = frame.get("transaction");
-    Transaction transaction = name == null ? null : transactions.get(name);
-    if (name != null && transaction == null) {
-      throw StompFrame.bad(
-          "No transaction " + StompFrame.quote(name) + " is open. Send BEGIN first.");
-    }
-    return transaction;
+    transaction.sequels().forEach(sequel -> sequel.accept(commits && !refused));
   }
 
   private void disconnect(Order order) {

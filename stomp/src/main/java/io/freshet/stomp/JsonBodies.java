@@ -67,7 +67,8 @@ final class JsonBodies {
       }
       return out;
     } catch (JsonProcessingException e) {
-      String fault = e.getOriginalMessage();
+      // What follows is advice for those who program the parser.
+      String fault = e.getOriginalMessage().split(": enable `| \\(not recognized", 2)[0];
       throw Types.bad(
           "The body is not valid JSON: " + fault.substring(0, Math.min(fault.length(), 160)));
     } catch (IOException e) {
