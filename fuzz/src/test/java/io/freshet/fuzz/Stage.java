@@ -10,6 +10,7 @@ import io.freshet.log.Log;
 import io.freshet.server.internal.config.Settings;
 import io.freshet.server.internal.protocol.Owner;
 import io.freshet.server.internal.protocol.Reception;
+import io.freshet.server.internal.security.AuditLog;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;
@@ -18,6 +19,9 @@ import java.util.function.Supplier;
 /** A real core behind the real adapter, on the caller's thread and a clock that it moves. */
 final class Stage implements Owner {
   private static final int MOST_TURNS = 10_000;
+
+  /** Closed, so it records nothing. A bad user name reaches it even with authorization off. */
+  private static final AuditLog NO_AUDIT = closedAuditLog();
 
   private final Supplier<Log> logs;
   private final BooleanSupplier storageWork;
@@ -40,6 +44,13 @@ final class Stage implements Owner {
     start();
   }
 
+  private static AuditLog closedAuditLog() {
+    var audit =
+        new AuditLog(Samples.write(Samples.scratch().resolve("audit.log"), Samples.NOTHING));
+    audit.close();
+    return audit;
+  }
+
   /** Starts a broker on what the last one, if any, had committed. */
   void start() {
     posted.clear();
@@ -53,7 +64,7 @@ final class Stage implements Owner {
             ++runId,
             nowMs);
     broker.start(definitions -> rules, (user, text) -> {});
-    adapter = new Reception(broker, this, settings, null, null); // Nobody has to log in.
+    adapter = new Reception(broker, this, settings, null, NO_AUDIT); // Nobody has to log in.
     settle();
     assertThat(broker.isServing()).isTrue();
   }
