@@ -74,6 +74,7 @@ class OpenApiTest extends WithRoutes {
     callEvents();
     var described = description.described();
     described.keySet().removeIf(name -> name.contains(CLUSTER));
+    described.remove("GET /ws"); // It takes only a handshake, which StompWebSocketTest makes.
     assertThat(description.taken()).containsExactlyInAnyOrderEntriesOf(described);
     assertThat(admin.get("/cluster").fails(404)).contains("not in a cluster");
   }

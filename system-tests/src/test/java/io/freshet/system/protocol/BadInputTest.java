@@ -37,7 +37,7 @@ class BadInputTest extends WithEmbeddedBroker {
 
   @Test
   void anotherProtocolIsDroppedWithoutAnAnswer() throws Exception {
-    for (String opening : List.of("GET / HTTP/1.1\r\n\r\n", "AMQP\0\1\0\0", "FRSx")) {
+    for (String opening : List.of("GET / HTTP/1.1\r\n\r\n", "\020\014\0\4MQTT", "FRSx")) {
       try (RawClient raw = new RawClient(broker)) {
         raw.write(opening.getBytes(UTF_8));
         assertThat(raw.readUntilClosed()).isEmpty();

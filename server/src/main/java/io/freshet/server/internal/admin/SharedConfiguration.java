@@ -47,6 +47,7 @@ public final class SharedConfiguration {
     Map<String, @Nullable Object> fixed = Reloader.fixedAtStart(running);
     SETTINGS.forEach(key -> texts.put(key, String.valueOf(fixed.get(key))));
     texts.put("events_profiles", new TreeSet<>(running.events().rules().profiles()).toString());
+    texts.put("ws_origins", new TreeSet<>(files.settings().wsOrigins()).toString());
     Switches switches = files.switches();
     texts.put("authorization", String.valueOf(switches.authorization()));
     texts.put("allow_anonymous", String.valueOf(switches.allowAnonymous()));

@@ -135,6 +135,15 @@ paths:
         "200": {description: Found., content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
         "503": {description: It does not., content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /ws:
+    get:
+      operationId: openWebSocket
+      tags: [clients]
+      summary: A WebSocket that carries STOMP, whose CONNECT frame has the login
+      security: []
+      responses:
+        "101": {description: "The socket carries STOMP. It is 403 if ws_origins forbids it, and 426 for a request that is no handshake."}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/queues:
     get:
       operationId: listQueues
