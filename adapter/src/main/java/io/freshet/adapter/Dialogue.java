@@ -8,6 +8,9 @@ public interface Dialogue {
   /** Takes all of the bytes. */
   void onBytes(ByteBuffer bytes);
 
+  /** How many frames it has read. */
+  long frameCount();
+
   void onWritable();
 
   void onSocketClosed();

@@ -41,6 +41,7 @@ public final class AmqpDialogue implements Dialogue, Sasl.Listener {
   private @Nullable Driver driver;
   private @Nullable Sasl login;
   private @Nullable Peer peer;
+  private long frameCount;
 
   public AmqpDialogue(Line line, Door door, Venue venue) {
     this.line = line;
@@ -112,6 +113,7 @@ public final class AmqpDialogue implements Dialogue, Sasl.Listener {
   }
 
   private void onFrame(byte[] frame) {
+    frameCount++;
     Value performative = Frames.performative(frame);
     if (peer != null) {
       peer.onFrame(frame, performative);
@@ -144,6 +146,11 @@ public final class AmqpDialogue implements Dialogue, Sasl.Listener {
       line.setReading(true);
       onBytes(ByteBuffer.wrap(held.take()));
     }
+  }
+
+  @Override
+  public long frameCount() {
+    return frameCount;
   }
 
   @Override

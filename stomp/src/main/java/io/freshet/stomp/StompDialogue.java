@@ -42,6 +42,7 @@ public final class StompDialogue implements Dialogue, Client.Listener {
   private @Nullable Client client;
   private @Nullable Pulse pulse;
   private @Nullable Commands commands;
+  private long frameCount;
   private boolean checkingLogin;
   private boolean ended;
 
@@ -93,6 +94,7 @@ public final class StompDialogue implements Dialogue, Client.Listener {
     }
     StompFrame frame = reader.read(bytes);
     if (frame != null && commands != null) {
+      frameCount++;
       commands.take(frame);
     } else if (frame != null) {
       logIn(frame);
@@ -175,6 +177,11 @@ public final class StompDialogue implements Dialogue, Client.Listener {
     if (hello.sendsEveryMs > 0) {
       pulse.listen(Math.max(terms.silenceMs(), Protocol.MISSED_HEARTBEATS * hello.sendsEveryMs));
     }
+  }
+
+  @Override
+  public long frameCount() {
+    return frameCount;
   }
 
   @Override

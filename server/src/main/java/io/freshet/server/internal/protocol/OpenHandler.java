@@ -1,6 +1,7 @@
 package io.freshet.server.internal.protocol;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -31,6 +32,7 @@ final class OpenHandler extends ChannelInboundHandlerAdapter {
   private final Owner owner;
   private final OpenSocket socket;
   private final InputMemory.Share memory;
+  private final Pacer pacer = new Pacer();
 
   /** What has arrived, and has yet to go to an owner on another thread. */
   private final ArrayDeque<ByteBuf> backlog = new ArrayDeque<>(0);
@@ -38,6 +40,7 @@ final class OpenHandler extends ChannelInboundHandlerAdapter {
   private long backlogBytes;
   private int waitingReads;
   private boolean wanted = true;
+  private boolean resting;
   private boolean inactive;
   private boolean reportedClosed;
 
@@ -62,6 +65,26 @@ final class OpenHandler extends ChannelInboundHandlerAdapter {
     } finally {
       buffer.release();
     }
+  }
+
+  /** A socket on another loop gathers its frames while it waits for the owner. */
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    if (owner.isCurrentThread() && !resting) {
+      long nowNs = System.nanoTime();
+      if (pacer.onRead(socket.takeFrameCount(), nowNs)) {
+        setResting(true);
+        owner.expectLull(2 * Pacer.REST_NS);
+        channel
+            .eventLoop()
+            .schedule(() -> setResting(false), Pacer.untilWakingNs(nowNs), NANOSECONDS);
+      }
+    }
+  }
+
+  private void setResting(boolean nowResting) {
+    resting = nowResting;
+    update();
   }
 
   private void postRead() {
@@ -108,7 +131,7 @@ final class OpenHandler extends ChannelInboundHandlerAdapter {
     }
     memory.hold(backlogBytes);
     if (!inactive) {
-      channel.config().setAutoRead(wanted && waitingReads < MAX_WAITING_READS);
+      channel.config().setAutoRead(wanted && !resting && waitingReads < MAX_WAITING_READS);
     } else if (backlog.isEmpty() && !reportedClosed) {
       reportedClosed = true;
       owner.post(socket::onClosed);

@@ -42,6 +42,7 @@ final class OpenSocket implements Line, Outbox.Listener {
   /** Null once it has closed. */
   private @Nullable Dialogue dialogue;
 
+  private long countedFrames;
   private boolean admitted;
   private boolean closed;
 
@@ -95,6 +96,13 @@ final class OpenSocket implements Line, Outbox.Listener {
 
   boolean isClosed() {
     return closed;
+  }
+
+  /** How many frames have come since the last call. */
+  int takeFrameCount() {
+    long before = countedFrames;
+    countedFrames = dialogue == null ? before : dialogue.frameCount();
+    return (int) (countedFrames - before);
   }
 
   void onBytes(ByteBuffer bytes) {

@@ -14,4 +14,7 @@ public interface Owner {
   void afterTurn(Runnable action);
 
   boolean isCurrentThread();
+
+  /** Says that polling for work would be wasted for this long. Only the owner may call this. */
+  default void expectLull(long durationNs) {}
 }

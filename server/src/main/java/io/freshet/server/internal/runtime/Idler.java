@@ -55,6 +55,12 @@ final class Idler {
     return false;
   }
 
+  /** Does not poll for this long. */
+  void sleepFor(long durationNs) {
+    long endNs = clockNs.getAsLong() + durationNs;
+    respiteEndNs = endNs - respiteEndNs > 0 ? endNs : respiteEndNs;
+  }
+
   void onWoken() {
     lastWaitWasShort = clockNs.getAsLong() - startNs < pollNs;
   }

@@ -55,6 +55,10 @@ final class OwnerLoop {
     }
   }
 
+  void sleepFor(long durationNs) {
+    idler.sleepFor(durationNs);
+  }
+
   /** Whatever wakes the owner from now on gets another turn. */
   void beginTurn() {
     woken.set(false);

@@ -51,6 +51,11 @@ final class Turns implements Owner {
     return loop.eventLoop().inEventLoop();
   }
 
+  @Override
+  public void expectLull(long durationNs) {
+    loop.sleepFor(durationNs);
+  }
+
   private void guarded(Runnable action) {
     if (failure == null && !retired) {
       try {
