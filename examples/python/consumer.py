@@ -10,7 +10,11 @@ try:
     receiver = connection.create_receiver("queue:examples.orders", credit=100)
     while True:
         message = receiver.receive(timeout=None)
-        number = int((message.properties or {}).get("number", 0))
+        try:
+            number = int((message.properties or {}).get("number", 0))
+        except ValueError:
+            receiver.reject()  # It becomes a dead letter, and does not come again.
+            continue
         print(f"Received order {number}: {message.body}", flush=True)
         # A message that is not accepted comes again, so accept it after the work.
         receiver.accept()

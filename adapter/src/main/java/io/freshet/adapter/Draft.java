@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A native message in the making, from one of another protocol. */
 public final class Draft {
-  public static final String BINARY_ID_PREFIX = "ID:AMQP_BINARY:";
   public static final int USUAL_PRIORITY = 4;
   public static final int HIGHEST_PRIORITY = 9;
 
@@ -39,7 +38,7 @@ public final class Draft {
 
   /** The text that stands for a binary id, by the JMS mapping of AMQP. */
   public static String binaryId(byte[] id) {
-    return BINARY_ID_PREFIX + HexFormat.of().withUpperCase().formatHex(id);
+    return MessageFormat.BINARY_ID_PREFIX + HexFormat.of().withUpperCase().formatHex(id);
   }
 
   public void setPersistent(boolean isPersistent) {
@@ -74,9 +73,9 @@ public final class Draft {
         address.name());
   }
 
-  /** Adds a property. The caller gives each name once. */
+  /** Adds a property. The caller gives each name once. Those that the broker sets are left out. */
   public void property(String name, @Nullable Object value) {
-    if (Stamp.ofProperty(name) != null) {
+    if (Stamp.ofProperty(name) != null || name.equals("JMSXDeliveryCount")) {
       return;
     }
     properties.writeString(name);

@@ -42,7 +42,7 @@ final class Inflow extends Intake {
       address = createNode(target.getCapabilities());
       target.setAddress(Addresses.text(address));
     } else if (target.getAddress() != null && !target.getAddress().isEmpty()) {
-      address = Addresses.parse(target.getAddress(), Termini.isTopic(target.getCapabilities()));
+      address = Addresses.ofNode(target.getAddress(), Termini.isTopic(target.getCapabilities()));
       peer.client().core().checkDestination(address);
     }
     lastAddress = address;

@@ -91,7 +91,7 @@ final class Outflow extends Attachment<Sender> implements Feed.Reader {
       terminus.setAddress(Addresses.text(node));
       return node;
     }
-    return Addresses.parse(
+    return Addresses.ofNode(
         requireNonNullElse(terminus.getAddress(), ""), Termini.isTopic(terminus.getCapabilities()));
   }
 

@@ -123,7 +123,7 @@ record Publication(
 
   private static void checkBody(byte[] message) throws RefusedException {
     if (MessageFormat.bodyType(message) != MessageFormat.BODY_MAP) {
-      throw bad("A live topic takes only a MapMessage.");
+      throw bad("A live topic takes only a MapMessage: a map with text keys, and no nested value.");
     }
     if (MessageFormat.hasFlag(message, MessageFormat.FLAG_COMPRESSED)) {
       throw bad("A live topic takes no compressed message. Do not set JMS_TIBCO_COMPRESS.");

@@ -107,8 +107,9 @@ final class Subscription implements Feed.Reader {
   public void onDelivery(Delivery delivery) {
     Feed from = requireNonNull(feed);
     String ack = number + "-" + ++count;
-    String messageId =
-        parent.writer.carried(requireNonNullElse(MessageFormat.messageId(delivery.message()), ack));
+    String given = MessageFormat.messageId(delivery.message());
+    String ours = delivery.id() == Delivery.UNTRACKED ? ack : "freshet-" + delivery.id();
+    String messageId = parent.writer.carried(requireNonNullElse(given, ours));
     if (parent.isOld
         && mode != Mode.AUTO
         && (unanswered.containsKey(messageId) || messageId.length() > 256)) {
@@ -157,8 +158,7 @@ final class Subscription implements Feed.Reader {
   /** The application has had all that was written, so that comes back as redelivered. */
   void close() {
     Feed from = requireNonNull(feed);
-    from.giveBack(
-        Return.INTERRUPTED, unanswered.values().stream().mapToLong(Long::longValue).toArray());
+    from.giveBack(Return.LOST, unanswered.values().stream().mapToLong(Long::longValue).toArray());
     from.close();
     release.run();
   }

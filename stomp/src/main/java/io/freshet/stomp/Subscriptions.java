@@ -7,6 +7,7 @@ import io.freshet.adapter.Feed;
 import io.freshet.adapter.Lane;
 import io.freshet.core.port.RefusedException;
 import io.freshet.wire.Address;
+import io.freshet.wire.ErrorCode;
 import io.freshet.wire.Source;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -85,6 +86,14 @@ final class Subscriptions {
     if (address.isQueue() && (durable || shared)) {
       throw StompFrame.bad(
           "Only a topic has durable and shared subscriptions. A queue needs neither header.");
+    }
+    if (frame.flag("browser")) {
+      throw StompFrame.bad("STOMP cannot browse a queue. Use freshet browse, JMS or AMQP.");
+    }
+    if (durable && !shared && client.core().view().clientId().isEmpty()) {
+      throw new RefusedException(
+          ErrorCode.ILLEGAL_STATE,
+          "A durable subscription needs a client id, unless it is shared. Give CONNECT the header client-id.");
     }
     Source.Mode alone = durable ? Source.Mode.DURABLE : Source.Mode.PLAIN;
     Source.Mode together = durable ? Source.Mode.SHARED_DURABLE : Source.Mode.SHARED;

@@ -89,6 +89,9 @@ public final class MessageFormat {
    */
   public static final int HEADER_AMQP = 96;
 
+  /** Starts the text for a binary id, by the JMS mapping of AMQP. Hexadecimal digits follow. */
+  public static final String BINARY_ID_PREFIX = "ID:AMQP_BINARY:";
+
   public static final String GROUP_PROPERTY = "JMSXGroupID";
   public static final String COMPRESS_PROPERTY = "JMS_TIBCO_COMPRESS";
   public static final String PRESERVE_PROPERTY = "JMS_TIBCO_PRESERVE_UNDELIVERED";

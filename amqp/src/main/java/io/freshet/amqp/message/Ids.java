@@ -1,6 +1,7 @@
 package io.freshet.amqp.message;
 
 import io.freshet.adapter.Draft;
+import io.freshet.wire.MessageFormat;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
@@ -11,7 +12,7 @@ final class Ids {
   private static final String ID = "ID:";
   private static final String UUID_ID = "ID:AMQP_UUID:";
   private static final String ULONG_ID = "ID:AMQP_ULONG:";
-  private static final String BINARY_ID = Draft.BINARY_ID_PREFIX;
+  private static final String BINARY_ID = MessageFormat.BINARY_ID_PREFIX;
   private static final String STRING_ID = "ID:AMQP_STRING:";
   private static final String BARE_ID = "ID:AMQP_NO_PREFIX:";
   private static final List<String> TYPED =
@@ -20,18 +21,13 @@ final class Ids {
   private Ids() {}
 
   static @Nullable String messageId(Value id) {
+    return id.isText() && !id.startsWith(ID) ? BARE_ID + id.text() : correlationId(id);
+  }
+
+  static @Nullable String correlationId(Value id) {
     if (id.isBinary()) {
       return Draft.binaryId(id.binary());
     }
-    return id.isText() && !id.startsWith(ID) ? BARE_ID + id.text() : text(id);
-  }
-
-  /** A {@code String}, a {@code byte[]} or null. */
-  static @Nullable Object correlationId(Value id) {
-    return id.isBinary() ? id.binary() : text(id);
-  }
-
-  private static @Nullable String text(Value id) {
     if (id.isText()) {
       String text = id.text();
       return id.startsWith("ID:AMQP_") && TYPED.stream().anyMatch(text::startsWith)

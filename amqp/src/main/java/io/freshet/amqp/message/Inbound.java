@@ -55,8 +55,11 @@ public final class Inbound {
   }
 
   /** Where its sender wants it to go, or null. */
-  public @Nullable Address to() {
-    return Addresses.read(fields[TO], sections.annotation(Codes.DESTINATION_TYPE));
+  public @Nullable Address to() throws RefusedException {
+    String to = fields[TO].textOrNull();
+    return to == null || to.isEmpty()
+        ? null
+        : Addresses.ofNode(to, Addresses.isTopic(sections.annotation(Codes.DESTINATION_TYPE)));
   }
 
   /** To be called once. */

@@ -324,6 +324,24 @@ class AmqpMappingTest extends WithAmqp {
   }
 
   @Test
+  void aBinaryCorrelationIdCanBeSelectedAndEchoedInEitherForm() throws Exception {
+    Binary id = new Binary(hex("00ff"));
+    RawSession raw = raw();
+    RawLink replies = raw.receiver(queue + ".replies").credit(2);
+    raw.sender(queue)
+        .sendAccepted(encode(new Properties().setCorrelationId(id).setReplyTo(name + ".replies")));
+    Message request = next(own.consumer(queue, "JMSCorrelationID = 'ID:AMQP_BINARY:00FF'"));
+    Message byText = own.message("a");
+    byText.setJMSCorrelationID(request.getJMSCorrelationID());
+    Message byBytes = own.message("b");
+    byBytes.setJMSCorrelationIDAsBytes(request.getJMSCorrelationIDAsBytes());
+    for (Message reply : List.of(byText, byBytes)) {
+      own.producer().send(request.getJMSReplyTo(), reply);
+      assertThat(replies.receive().section(Properties.class).getCorrelationId()).isEqualTo(id);
+    }
+  }
+
+  @Test
   void timesCountFromTheSendersOwnClock() throws Exception {
     RawLink link = raw().sender(queue);
     var longAgo = new Properties().setCreationTime(1000);

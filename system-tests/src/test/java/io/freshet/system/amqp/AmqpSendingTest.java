@@ -109,9 +109,10 @@ class AmqpSendingTest extends WithAmqp {
     assertThat(own.drain(queue)).containsExactly("q");
   }
 
-  @Test
-  void aLinkToAnInvalidAddressIsRefusedWithNoTarget() throws Exception {
-    RawLink link = raw().sender("queue:a.>");
+  @ParameterizedTest
+  @ValueSource(strings = {"queue:a.>", "/queue/a", "/topic/a", "queue://a", "topic://a"})
+  void aLinkToAnInvalidAddressIsRefusedWithNoTarget(String address) throws Exception {
+    RawLink link = raw().sender(address);
     assertThat(link.answer.<Target>getTarget()).isNull();
     assertThat(condition(link.ended())).isEqualTo("amqp:not-found");
   }

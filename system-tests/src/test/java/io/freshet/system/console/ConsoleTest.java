@@ -63,6 +63,35 @@ class ConsoleTest extends WithConsole {
   }
 
   @Test
+  void aSingleMessageIsNotMovedIfAnotherHasItsId() throws Exception {
+    broker.file("topics.conf", "news maxRedelivery=1", ">");
+    start();
+    Client client = broker.connect(Session.SESSION_TRANSACTED);
+    List<MessageConsumer> readers =
+        List.of(client.consumer("topic:news"), client.consumer("topic:news"));
+    client.send("topic:news", "twice");
+    client.session().commit();
+    for (MessageConsumer reader : readers) {
+      Messages.next(reader);
+    }
+    client.session().rollback();
+    Patience.await().until(() -> client.browse("queue:$sys.undelivered").size() == 2);
+
+    visit("Overview");
+    card("Needs attention")
+        .getByRole(AriaRole.LISTITEM)
+        .filter(new Locator.FilterOptions().setHasText("$sys.undelivered"))
+        .getByText("Open")
+        .click();
+    button(row("twice").first(), "Details").click();
+    button(main(), "Retry this one").click();
+    button(dialog(), "Retry").click();
+
+    assertThat(dialog()).containsText("Several messages here have this id");
+    Assertions.assertThat(client.browse("queue:$sys.undelivered")).hasSize(2);
+  }
+
+  @Test
   void theOverviewLeadsToDeadLettersWhichAreRetried() throws Exception {
     broker.file("queues.conf", "orders maxRedelivery=1", ">");
     start();

@@ -49,6 +49,18 @@ class StompDeliveryTest extends WithStomp {
   }
 
   @Test
+  void aMessageThatEachClientLeavesBehindDiesInTheEnd() throws Exception {
+    broker.file("queues.conf", "q maxRedelivery=2,deadLetter=dead", "dead").start();
+    Stomp watcher = connect().send("/queue/q", "poison").subscribe("/queue/dead");
+    for (int count = 1; count <= 3; count++) {
+      Stomp worker = connect().subscribe("/queue/q", INDIVIDUAL);
+      worker.message().has("delivery-count:" + count);
+      worker.disconnect();
+    }
+    watcher.message().has("JMS_FRESHET_REASON:maxRedelivery");
+  }
+
+  @Test
   void refusedMessagesComeAgainOrDie() throws Exception {
     broker.file("queues.conf", "q maxRedelivery=2,deadLetter=dead", "dead").start();
     Stomp stomp = connect().send("/queue/q", "twice").subscribe("/queue/q", INDIVIDUAL);

@@ -89,7 +89,8 @@ class StompErrorTest extends WithStomp {
     refused(SUBSCRIBE + "ack:never\n\n", "PROTOCOL", "\"ack\"");
     refused(SUBSCRIBE + "prefetch-count:100001\n\n", "PROTOCOL", "100000");
     refused(SUBSCRIBE + "selector:a = = 1\n\n", "INVALID_SELECTOR", "");
-    refused(SUBSCRIBE + "durable:true\n\n", "ILLEGAL_STATE", "client id");
+    refused(SUBSCRIBE + "durable:true\n\n", "ILLEGAL_STATE", "header client-id");
+    refused(SUBSCRIBE + "browser:true\n\n", "PROTOCOL", "cannot browse");
     refused(SUBSCRIBE + "shared:true\nsubscription-name:\n\n", "INVALID_DESTINATION", "name");
     refused("UNSUBSCRIBE\nid:1\n\n", "PROTOCOL", "No subscription");
     refused("UNSUBSCRIBE\nid:1\ndurable:true\n\n", "INVALID_DESTINATION", "");

@@ -10,6 +10,7 @@ import io.freshet.wire.MessageWriter;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,7 +175,19 @@ public abstract sealed class MessageWithHeaders implements Message permits Messa
     if (id instanceof byte[] content) {
       return content.clone();
     }
-    return id instanceof String text ? text.getBytes(UTF_8) : null;
+    return id instanceof String text ? bytesOf(text) : null;
+  }
+
+  /** The binary id of an AMQP sender travels as text, so that selectors and replies can use it. */
+  private static byte[] bytesOf(String id) {
+    String prefix = MessageFormat.BINARY_ID_PREFIX;
+    boolean isBinary =
+        id.startsWith(prefix)
+            && (id.length() - prefix.length()) % 2 == 0
+            && id.chars().skip(prefix.length()).allMatch(HexFormat::isHexDigit);
+    return isBinary
+        ? HexFormat.of().parseHex(id, prefix.length(), id.length())
+        : id.getBytes(UTF_8);
   }
 
   @Override

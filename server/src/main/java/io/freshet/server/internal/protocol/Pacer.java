@@ -1,6 +1,6 @@
 package io.freshet.server.internal.protocol;
 
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 /**
@@ -9,7 +9,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
  * streams is read in batches, while one that waits for its answers is never held up.
  */
 final class Pacer {
-  static final long REST_NS = MICROSECONDS.toNanos(500);
+  static final long REST_NS = MILLISECONDS.toNanos(1);
 
   /** Only a client that does not wait, and a broker that is busy, get this many into one read. */
   private static final int STREAM_FRAMES = 32;

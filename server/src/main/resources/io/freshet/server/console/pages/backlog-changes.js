@@ -1,6 +1,6 @@
 // The dialogs that change a queue, topic or subscription. `target` says which, and has its routes.
 
-import { change } from "../core/api.js";
+import { change, get } from "../core/api.js";
 import { counted } from "../core/format.js";
 import { go } from "../core/route.js";
 import { ask, outcome } from "../parts/dialog.js";
@@ -98,22 +98,34 @@ function moved({ moved, left, reason }) {
   return `Moved ${counted(moved, "message")}.${rest}`;
 }
 
-/** `which` words what the selector picks. */
-export function retry(target, selector, which) {
+/** Senders may repeat an id, and the copies of one message share theirs. */
+async function moveChosen(target, { selector, single }, given) {
+  if (single) {
+    const { items } = await get(target.routeTo("/messages"), { ...target.own, selector, limit: 2 });
+    if (items.length > 1) {
+      throw new Error("Several messages here have this id. Browse with a selector, and move those.");
+    }
+  }
+  const limit = single ? 1 : undefined;
+  return moved(await change("POST", target.route("/move"), { ...given, selector, limit }));
+}
+
+/** `choice` has a selector, `which` for what that picks in words, and `single` if it means one. */
+export function retry(target, choice) {
   ask({
     title: "Retry dead letters?",
-    text: `This sends ${which} back to where it failed, to be delivered again.`,
+    text: `This sends ${choice.which} back to where it failed, to be delivered again.`,
     verb: "Retry",
-    run: () => change("POST", target.route("/move"), { selector }).then(moved),
+    run: () => moveChosen(target, choice),
   });
 }
 
-export function move(target, selector, which) {
+export function move(target, choice) {
   ask({
     title: `Move from ${target.name}`,
-    text: `This moves ${which}.`,
+    text: `This moves ${choice.which}.`,
     verb: "Move",
     fields: [{ name: "target", label: "To the queue", required: true }],
-    run: (given) => change("POST", target.route("/move"), { ...given, selector }).then(moved),
+    run: (given) => moveChosen(target, choice, given),
   });
 }

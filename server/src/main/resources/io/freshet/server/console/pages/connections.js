@@ -61,7 +61,7 @@ export const Consumers = ({ parameters }) =>
 
 const CONNECTION_COLUMNS = [
   column("Id", ({ id }) => id, "tight minor"),
-  column("User", ({ user }) => user),
+  column("User", ({ user }) => user, "tight"),
   column("Client id", ({ clientId }) => clientId, "minor"),
   column("From", ({ peer }) => peer),
   column("Since", ({ openedAt }) => time(openedAt), "tight minor"),

@@ -43,7 +43,11 @@ const typed = (fields) =>
 
 function Message({ message, target }) {
   const { messageId, text, base64, fields, properties, truncated } = message;
-  const only = messageId && `JMSMessageID = '${messageId.replaceAll("'", "''")}'`;
+  const only = messageId && {
+    selector: `JMSMessageID = '${messageId.replaceAll("'", "''")}'`,
+    which: "this message",
+    single: true,
+  };
   const headers = [
     ["Id", messageId],
     ["Sent to", message.destination],
@@ -72,8 +76,8 @@ function Message({ message, target }) {
       h(
         "div.actions.whole",
         null,
-        originOf(message) && action("Retry this one", () => retry(target, only, "this message")),
-        action("Move this one", () => move(target, only, "this message")),
+        originOf(message) && action("Retry this one", () => retry(target, only)),
+        action("Move this one", () => move(target, only)),
       ),
   );
 }
@@ -87,8 +91,10 @@ export function Messages({ target, selector }) {
   );
   const rows = poll.data?.items ?? [];
   const dead = rows.some(originOf);
-  const which = (noun) =>
-    selector ? `each ${noun} that matches ${selector}` : `every ${noun} here`;
+  const all = (noun) => ({
+    selector,
+    which: selector ? `each ${noun} that matches ${selector}` : `every ${noun} here`,
+  });
   const columns = [
     column("#", (_, index) => count(first + index + 1), "number minor"),
     column("Sent", ({ timestamp }) => time(timestamp || undefined), "tight minor"),
@@ -117,9 +123,9 @@ export function Messages({ target, selector }) {
           value: selector,
           onSubmit: browse,
         }),
-        rows.length > 0 && action("Move", () => move(target, selector, which("waiting message"))),
+        rows.length > 0 && action("Move", () => move(target, all("waiting message"))),
         dead &&
-          action("Retry dead letters", () => retry(target, selector, which("dead letter")), {
+          action("Retry dead letters", () => retry(target, all("dead letter")), {
             class: "solid",
           }),
       ],

@@ -36,9 +36,9 @@ class PacerTest {
   @Test
   void aFewThreadsThatEachWaitAreLeftAloneASecondAfterAStream() {
     restsAfter(40);
-    List<Boolean> rests = restsAfter(IntStream.generate(() -> 8).limit(2100).toArray());
-    assertThat(rests.subList(0, 1900)).containsOnly(true);
-    assertThat(rests.subList(2000, 2100)).containsOnly(false);
+    List<Boolean> rests = restsAfter(IntStream.generate(() -> 8).limit(1100).toArray());
+    assertThat(rests.subList(0, 900)).containsOnly(true);
+    assertThat(rests.subList(1000, 1100)).containsOnly(false);
   }
 
   @Test
