@@ -35,6 +35,7 @@ import jakarta.jms.Session;
 import jakarta.jms.Topic;
 import java.util.Enumeration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
@@ -270,6 +271,27 @@ class LiveConversationTest {
         .isInstanceOf(InvalidDestinationRuntimeException.class)
         .hasMessageContaining("at most 65536");
     assertThatThrownBy(() -> Freshet.queue(longest)).hasMessageContaining("at most 1024");
+  }
+
+  @Test
+  void thePropertyNamesAreThoseOfTheConventions() {
+    assertThat(
+            List.of(
+                MSG_TYPE_PROPERTY_NAME,
+                STATE_PROPERTY_NAME,
+                TEXT_PROPERTY_NAME,
+                ID_PROPERTY_NAME,
+                NEXT_ID_PROPERTY_NAME,
+                PREV_ID_PROPERTY_NAME,
+                SYNC_PROPERTY_NAME))
+        .containsExactly(
+            "JMS_METAFLUENT_MSG_TYPE",
+            "JMS_METAFLUENT_STATE",
+            "JMS_METAFLUENT_TEXT",
+            "JMS_METAFLUENT_ID",
+            "JMS_METAFLUENT_NEXT_ID",
+            "JMS_METAFLUENT_PREV_ID",
+            "JMS_METAFLUENT_SYNC");
   }
 
   @Test

@@ -21,6 +21,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TopicTest {
   private final World world = new World();
 
+  @Test
+  void neitherATopicNorItsDurableCanBeBrowsed() throws Exception {
+    TestSession session = world.session();
+    session.subscribe("t", Source.Mode.SHARED_DURABLE, "d");
+
+    for (String name : List.of("", "d")) {
+      assertRefused(
+          ErrorCode.INVALID_DESTINATION, () -> session.subscribe("t", Source.Mode.BROWSE, name));
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "a.b, a.b",

@@ -54,9 +54,11 @@ class MessageSchemaTest {
           'native'             | 'other'              |         |
           'host'               | 'x'                  | host    | host
           'h'                  | ''                   | host    | host
+          'h'                  | 5                    | host    | host
           'pname'              | 'x'                  | pname   | pname
           'p'                  | 5                    | pname   | pname
           'time'               | 'x'                  | time    | time
+          'time'               | 'time':5,'x'         | time    | time
           2024-02-29T10:00:00Z | 2016-12-31T23:59:60Z |         |
           2024                 | 2023                 | time    | time
           T10                  | ` 10`                | time    | time
@@ -65,14 +67,17 @@ class MessageSchemaTest {
           {}                   | null                 | native  | native
           'profile'            | 'x'                  |         | profile
           http:                | ``                   | profile | profile
+          'profile'            | 'profile':5,'x'      | profile | profile
           'meniscus'           | 'x'                  |         | meniscus
           'meniscus'           | 'meniscus':1,'x'     |         | meniscus
           'correlation'        | 'x'                  |         | meniscus.correlation
+          'correlation'        | 'correlation':1,'x'  |         | meniscus.correlation
           'host_id'            | 'x'                  |         | meniscus.correlation.host_id
           :7                   | :'7'                 |         | meniscus.correlation.host_id
           'ep_id'              | 'x'                  |         |
           :3                   | :null                |         | meniscus.correlation.ep_id
           'job_id'             | 'x'                  |         |
+          'job_id'             | 'job_id':5,'x'       |         | meniscus.correlation.job_id
           0b9f3c1e             | 0B9F3C1E             |         |
           -4a68                | -1a68                |         | meniscus.correlation.job_id
           -9c40                | -0c40                |         | meniscus.correlation.job_id

@@ -33,6 +33,39 @@ class StatesTest extends WithTable {
   }
 
   @Test
+  void eachSubscriptionOfASessionHasItsOwnStateAndEnd() throws Exception {
+    start();
+    feed.rows("T.A", "T.B", "T.C");
+    Watcher stale = row("T.A").synced();
+    Watcher closed = row("T.B").synced();
+    Watcher sound = row("T.C").synced();
+    Watcher leaving = row("T.C").synced();
+
+    feed.status("T.A", State.STALE);
+    feed.status("T.B", State.CLOSED);
+    leaving.close();
+    feed.update("T.C", "V", 2);
+
+    stale.expect("STATUS STALE");
+    closed.expect("STATUS CLOSED");
+    assertThat(sound.expect("UPDATE {V=2}").state()).isEqualTo(State.OK);
+  }
+
+  @Test
+  void aStatusWithNoStateOrTextMeansOkWithAnEmptyText() throws Exception {
+    start();
+    feed.rows("T.A");
+    feed.status("T.A", State.STALE, "Line down");
+    Watcher row = row("T.A").expect("IMAGE STALE {V=1}");
+
+    feed.send("T.A", MessageType.STATUS);
+
+    Received status = row.next();
+    assertThat(status.state()).isEqualTo(State.OK);
+    assertThat(status.text()).isEmpty();
+  }
+
+  @Test
   void anImageMayCarryAState() throws Exception {
     start();
     MapMessage image = feed.message(MessageType.IMAGE, "V", 1);

@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.metafluent.jms.common.DynamicDataConventions;
 import io.freshet.system.fixture.Patience;
+import io.freshet.system.live.Received.MessageType;
 import io.freshet.system.live.Received.State;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +60,34 @@ class TablesTest extends WithTable {
     feed.rows("T.BT.A");
     table.expect("STREAM_UPDATE BT.A", "IMAGE OK BT.A {V=1}");
     assertThat(table.keys()).containsExactly("BT.A", "VOD.L");
+  }
+
+  @Test
+  void aSubscriberThatIgnoresTheStructureStillHasEveryRow() throws Exception {
+    start();
+    feed.rows("T.A", "T.B");
+    feed.chain("chain.T.L", "A", "B");
+    Watcher chain = collection("chain.T.L");
+    Map<Long, Map<String, Object>> rows = new HashMap<>();
+    chain.observe(
+        message -> {
+          if (message.type() == MessageType.IMAGE) {
+            rows.put(message.id(), new HashMap<>(message.fields()));
+          } else if (message.type() == MessageType.UPDATE) {
+            rows.get(message.id()).putAll(message.fields());
+          } else if (message.state() == State.CLOSED) {
+            rows.remove(message.id());
+          }
+        });
+    chain.synced();
+
+    feed.image("T.C", "V", 3);
+    feed.chain("chain.T.L", "C", "B");
+    feed.update("chain.T.L", "MOVE", "C");
+    feed.update("T.B", "W", 2);
+    chain.awaitRows("B OK {V=1, W=2}", "C OK {V=3}");
+
+    assertThat(rows.values()).containsExactlyInAnyOrder(Map.of("V", 1, "W", 2), Map.of("V", 3));
   }
 
   @ParameterizedTest

@@ -1,6 +1,7 @@
 package io.freshet.system.messaging;
 
 import static io.freshet.system.fixture.Messages.drain;
+import static io.freshet.system.fixture.Messages.next;
 import static io.freshet.system.fixture.Messages.numbers;
 import static io.freshet.system.fixture.Messages.take;
 import static io.freshet.system.fixture.Messages.text;
@@ -8,11 +9,13 @@ import static io.freshet.system.fixture.Patience.await;
 import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static jakarta.jms.DeliveryMode.PERSISTENT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.freshet.system.fixture.Client;
 import io.freshet.system.fixture.WithEmbeddedBroker;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
@@ -84,6 +87,27 @@ class SendingTest extends WithEmbeddedBroker {
     client.nonPersistent().send("queue:orders", numbers(0, 100).toArray(String[]::new));
 
     assertThat(take(consumer, 100)).isEqualTo(numbers(0, 100));
+  }
+
+  @Test
+  void aSendIsPersistentAtPriorityFourUnlessToldOtherwiseWithinZeroToNine() throws Exception {
+    Destination queue = client.destination("queue:orders");
+    for (int priority : List.of(-1, 10)) {
+      assertThatThrownBy(() -> client.producer().setPriority(priority))
+          .isInstanceOf(JMSException.class)
+          .hasMessageContaining("0 to 9");
+      assertThatThrownBy(
+              () ->
+                  client.producer().send(queue, client.message("refused"), PERSISTENT, priority, 0))
+          .isInstanceOf(JMSException.class)
+          .hasMessageContaining("0 to 9");
+    }
+    client.send("queue:orders", "plain");
+
+    Message received = next(client.consumer("queue:orders"));
+    assertThat(text(received)).isEqualTo("plain");
+    assertThat(received.getJMSPriority()).isEqualTo(4);
+    assertThat(received.getJMSDeliveryMode()).isEqualTo(PERSISTENT);
   }
 
   @Test

@@ -8,6 +8,7 @@ import static io.freshet.system.fixture.Messages.take;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.system.fixture.Client;
+import io.freshet.system.fixture.Proxy;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
@@ -34,6 +35,26 @@ class ExclusiveTest extends WithFiles {
     second.close();
     sender.send("queue:q", "last");
     assertThat(take(third, 1)).containsExactly("last");
+  }
+
+  @Test
+  void theStandbyTakesOverWhenTheActiveOneLosesItsLink() throws Exception {
+    Client client = start("queues.conf", "q exclusive");
+    try (var network = new Proxy(broker)) {
+      Client failing =
+          Client.connect(network.url() + "?reconnectTimeoutMs=0", null, Session.CLIENT_ACKNOWLEDGE);
+      MessageConsumer active = failing.consumer("queue:q");
+      MessageConsumer standby = client.consumer("queue:q");
+      client.send("queue:q", "a", "b", "c");
+      next(active).acknowledge();
+      assertThat(take(active, 1)).containsExactly("b");
+      assertThat(drain(standby)).isEmpty();
+
+      network.cut();
+
+      assertThat(take(standby, 2)).containsExactly("b", "c");
+      failing.abandon();
+    }
   }
 
   @Test

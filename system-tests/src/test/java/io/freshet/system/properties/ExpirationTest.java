@@ -31,6 +31,22 @@ class ExpirationTest extends WithFiles {
   }
 
   @Test
+  void onATopicMessagesExpireInADurableByThePropertyOrTheirOwnTime() throws Exception {
+    Client client =
+        start("topics.conf", "t.brief expiration=1msec", "t.long expiration=3600", "t.>");
+    broker.connectAs("idle").durable("t.*", "s", null).close();
+    client.send("topic:t.brief", "gone by the property");
+    client.producer().setTimeToLive(1);
+    client.send("topic:t.long", "kept");
+    client.send("topic:t.plain", "gone by its own time");
+
+    await().until(() -> count("expired") == 2);
+
+    restart();
+    assertThat(drain(broker.connectAs("idle").durable("t.*", "s", null))).containsExactly("kept");
+  }
+
+  @Test
   void anExpiredMessageIsADeadLetterOnlyIfItAsks() throws Exception {
     Client client = start("queues.conf", "q expiration=1msec");
     client.send("queue:q", "dropped");

@@ -18,6 +18,7 @@ import jakarta.jms.TransactionRolledBackException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OverflowTest extends WithFiles {
@@ -50,6 +51,32 @@ class OverflowTest extends WithFiles {
     client.send("queue:q", "a", "b");
     assertThatThrownBy(client.session()::commit).isInstanceOf(TransactionRolledBackException.class);
     assertThat(client.drain("queue:q")).isEmpty();
+  }
+
+  @Test
+  void underMaxbytesDiscardOldDropsAsManyAsTheNewcomerNeeds() throws Exception {
+    Client client = start("queues.conf", "q maxbytes=4KB,overflowPolicy=discardOld");
+    client.send("queue:q", padded(0, 1000), padded(1, 1000), padded(2, 1000));
+    assertThat(count("discarded")).isZero();
+
+    client.send("queue:q", padded(3, 2500));
+
+    assertThat(restart().drain("queue:q")).map(String::strip).containsExactly("2", "3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"default, 0, 1", "discardOld, 1, 2"})
+  void maxbytesBoundsATopicsSubscriber(String policy, String first, String second)
+      throws Exception {
+    Client client = start("topics.conf", "t maxbytes=3KB,overflowPolicy=" + policy);
+    broker.connectAs("idle").durable("t", "s", null).close();
+
+    client.send("topic:t", padded(0, 1200), padded(1, 1200), padded(2, 1200));
+
+    restart();
+    assertThat(drain(broker.connectAs("idle").durable("t", "s", null)))
+        .map(String::strip)
+        .containsExactly(first, second);
   }
 
   @Test

@@ -3,14 +3,17 @@ package io.freshet.system.tls;
 import static io.freshet.system.fixture.Certified.BOUNCY_CASTLE;
 import static io.freshet.system.fixture.Certified.pem;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.freshet.server.ConfigurationException;
+import io.freshet.server.FreshetServer;
 import io.freshet.system.fixture.Certified;
 import jakarta.jms.JMSSecurityException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivateKey;
+import java.util.List;
 import java.util.Map;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
@@ -83,6 +86,26 @@ class KeyFormatTest extends WithTls {
     startRequiringCertificates("ssl_server_key = " + key, "ssl_password = " + PASSWORD);
 
     assertWorks(connect(url("identity=" + identity + "," + key, "identityPassword=" + PASSWORD)));
+  }
+
+  @Test
+  void threeLinesOfATibemsdConfAreEnough() throws Exception {
+    Files.write(
+        folder.resolve("tibemsd.conf"),
+        List.of(
+            "listen = ssl://127.0.0.1:0",
+            "ssl_server_identity = " + folder.relativize(BROKER.certificateFile(folder)),
+            "ssl_server_key = " + folder.relativize(keyFile(BROKER, "pkcs8"))));
+
+    server =
+        FreshetServer.builder()
+            .configFolder(folder)
+            .dataFolder(folder.resolve("data"))
+            .set("http", "off")
+            .start();
+
+    assertThat(server.url()).startsWith("ssl://");
+    assertWorks(connect(server.url() + "?trustedCertificate=" + authority));
   }
 
   @ParameterizedTest
