@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What only a node of a cluster sends, and only from {@link #FIRST_VERSION} on. */
+/** What only a node of a cluster sends. */
 public sealed interface ClusterFrame extends BrokerFrame {
-  int FIRST_VERSION = 2;
-
   /** The most URLs in one list. */
   int MAX_URLS = 32;
 

@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** The native protocol's preface and fixed limits. */
 public final class Protocol {
   public static final int OLDEST_VERSION = 1;
-  public static final int VERSION = 2;
+  public static final int VERSION = 1;
 
   /** The magic, then the oldest and the newest version that the sender speaks. */
   public static final int PREFACE_BYTES = 8;

@@ -84,20 +84,6 @@ class ClientInClusterTest {
     }
   }
 
-  @Test
-  void aClientOfVersion1HearsNothingOfTheCluster() {
-    Patience.await()
-        .ignoreExceptionsInstanceOf(IOException.class)
-        .untilAsserted(
-            () -> {
-              try (RawClient raw = greet(new byte[] {'F', 'R', 'S', 'H', 0, 1, 0, 1})) {
-                assertThat(raw.expect(BrokerFrame.Welcome.class).has(BrokerFrame.Welcome.CLUSTER))
-                    .isFalse();
-                raw.request(new ClientFrame.Close(1));
-              }
-            });
-  }
-
   /** A link that is lost on the way starts the story again, with another port. */
   @Test
   void theLeaderTellsOfAMembersNewAddress() {
@@ -108,7 +94,7 @@ class ClientInClusterTest {
               Node moved = cluster.follower();
               String added = "tcp://127.0.0.1:" + FreePorts.next();
               moved.stop();
-              try (RawClient raw = greet(Protocol.preface())) {
+              try (RawClient raw = greet()) {
                 raw.expect(BrokerFrame.Welcome.class);
                 List<String> urls = raw.expect(ClusterFrame.Members.class).urls();
                 moved.set("listen", added);
@@ -124,9 +110,9 @@ class ClientInClusterTest {
             });
   }
 
-  private static RawClient greet(byte[] preface) throws IOException {
+  private static RawClient greet() throws IOException {
     RawClient raw = new RawClient("127.0.0.1", cluster.leader().port(), (int) Patience.LIMIT_MS);
-    raw.write(preface);
+    raw.write(Protocol.preface());
     raw.write(RawClient.hello());
     assertThat(raw.read(Protocol.PREFACE_BYTES)).isEqualTo(Protocol.preface());
     return raw;

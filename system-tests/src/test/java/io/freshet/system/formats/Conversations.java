@@ -12,6 +12,7 @@ import io.freshet.system.live.Feed;
 import io.freshet.wire.Address;
 import io.freshet.wire.BrokerFrame;
 import io.freshet.wire.ClientFrame;
+import io.freshet.wire.ClusterFrame;
 import io.freshet.wire.ErrorCode;
 import io.freshet.wire.Frame;
 import io.freshet.wire.Protocol;
@@ -42,7 +43,7 @@ import javax.transaction.xa.XAResource;
  * recordings are never made again: a new version or frame gets others beside them.
  */
 public final class Conversations {
-  /** The file of frames that need a fault or a wait. It is decoded, and not replayed. */
+  /** The file of frames that need a fault, a wait or a cluster. It is decoded, and not replayed. */
   static final String RARE = "rare-frames.txt";
 
   /** What one connection does. It leaves no delivery on its way, so that no replay can differ. */
@@ -69,6 +70,7 @@ public final class Conversations {
     record(folder.resolve("xa.txt"), Conversations::xa);
     record(folder.resolve("live.txt"), Conversations::live);
     record(folder.resolve("lookup.txt"), Conversations::lookup);
+    List<String> members = List.of("tcp://a:7222", "ssl://b:7243");
     Stream<Frame> rare =
         Stream.of(
             new ClientFrame.Ping(),
@@ -78,7 +80,10 @@ public final class Conversations {
             new BrokerFrame.Ping(),
             new BrokerFrame.Goodbye(ErrorCode.STOPPING, "The broker is stopping."),
             new BrokerFrame.ConsumerFailed(2, ErrorCode.DAMAGED, "Cannot read a message."),
-            new BrokerFrame.Gate(Address.queue("orders"), true));
+            new BrokerFrame.Gate(Address.queue("orders"), true),
+            new ClusterFrame.Redirect(List.of(), members),
+            new ClusterFrame.Redirect(List.of("ssl://b:7243"), members),
+            new ClusterFrame.Members(7, 300, members));
     Files.write(folder.resolve(RARE), rare.map(frame -> Line.of(frame).toString()).toList());
   }
 

@@ -83,9 +83,7 @@ class RecordedConversationTest {
   @Test
   void everyTypeOfFrameIsRecordedAndKeepsItsBytesAndItsMeaning() throws IOException {
     Set<Class<?>> seen = new HashSet<>();
-    List<Path> files = new ArrayList<>(Folders.files(FOLDER));
-    files.addAll(Folders.files(FOLDER.resolveSibling("protocol-2")));
-    for (Path file : files) {
+    for (Path file : Folders.files(FOLDER)) {
       for (Line line : read(file)) {
         assertThat(Line.of(line.frame())).isEqualTo(line);
         seen.add(line.frame().getClass());

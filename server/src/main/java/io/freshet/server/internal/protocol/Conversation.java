@@ -45,9 +45,6 @@ final class Conversation
   /** Null before the welcome and after the end. */
   private @Nullable Requests requests;
 
-  /** Set on the socket's loop, before any frame. */
-  private volatile int version;
-
   private ClusterFrame.@Nullable Members told;
   private boolean paused;
   private boolean ended;
@@ -59,10 +56,6 @@ final class Conversation
     this.peer = peer;
     this.outbox = new Outbox(channel, shared.owner(), scratch, shared.output(), this);
     this.heldMemory = shared.input().share(() -> shared.owner().post(this::onInputEvicted));
-  }
-
-  void setVersion(int agreed) {
-    version = agreed;
   }
 
   void onFrames(List<ClientFrame> frames) {
@@ -114,7 +107,7 @@ final class Conversation
       tellMembers();
       onFrames(early);
     } catch (RefusedException e) {
-      Membership membership = membership();
+      Membership membership = shared.membership();
       if (membership != null && e.code() == ErrorCode.STOPPING) {
         // Even a client that connects for the first time then waits for the next leader.
         endWith(new ClusterFrame.Redirect(List.of(), membership.current().urls()));
@@ -132,7 +125,7 @@ final class Conversation
         (rules.switches().checksSends() ? Welcome.CHECK_SENDS : 0)
             | (rules.switches().checksTemporarySends() ? Welcome.CHECK_TEMPORARY_SENDS : 0)
             | (rules.hasFlowControl() ? Welcome.FLOW_CONTROL : 0)
-            | (membership() != null ? Welcome.CLUSTER : 0);
+            | (shared.membership() != null ? Welcome.CLUSTER : 0);
     return new Welcome(
         broker.storeId(),
         broker.runId(),
@@ -143,13 +136,8 @@ final class Conversation
         AGENT);
   }
 
-  /** Null if there is no cluster, or the client is too old to be told of it. */
-  private @Nullable Membership membership() {
-    return version >= ClusterFrame.FIRST_VERSION ? shared.membership() : null;
-  }
-
   private void tellMembers() {
-    Membership membership = membership();
+    Membership membership = shared.membership();
     if (membership != null && requests != null) {
       ClusterFrame.Members members = membership.current();
       if (!members.equals(told)) {

@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 import java.util.function.Function;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 final class RedirectHandler extends ChannelInboundHandlerAdapter {
   private static final Logger LOG = LoggerFactory.getLogger(RedirectHandler.class);
 
-  private final IntFunction<BrokerFrame> answerForVersion;
+  private final Supplier<BrokerFrame> redirect;
   private final long timeoutMs;
   private final Function<OpenProtocol, ChannelHandler> other;
   private final ByteWriter preface = new ByteWriter(Protocol.PREFACE_BYTES);
@@ -37,11 +37,11 @@ final class RedirectHandler extends ChannelInboundHandlerAdapter {
   private boolean done;
 
   RedirectHandler(
-      IntFunction<BrokerFrame> answerForVersion,
+      Supplier<BrokerFrame> redirect,
       long timeoutMs,
       Function<OpenProtocol, ChannelHandler> other) {
     this.other = other;
-    this.answerForVersion = answerForVersion;
+    this.redirect = redirect;
     this.timeoutMs = timeoutMs;
   }
 
@@ -91,7 +91,7 @@ final class RedirectHandler extends ChannelInboundHandlerAdapter {
       if (!cutter.isGreeted()) {
         return;
       }
-      answer = answerForVersion.apply(Protocol.commonVersion(preface.array()));
+      answer = redirect.get();
     } catch (MalformedException e) {
       answer =
           new BrokerFrame.Goodbye(

@@ -3,9 +3,7 @@ package io.freshet.server.internal.protocol;
 import io.freshet.cluster.ClusterView;
 import io.freshet.server.internal.cluster.Neighbours;
 import io.freshet.server.internal.config.Settings;
-import io.freshet.wire.BrokerFrame;
 import io.freshet.wire.ClusterFrame;
-import io.freshet.wire.ErrorCode;
 import io.netty.channel.Channel;
 import java.util.List;
 
@@ -50,7 +48,7 @@ public final class Redirector {
         .pipeline()
         .addLast(
             new RedirectHandler(
-                this::answer,
+                this::redirect,
                 handshakeTimeoutMs,
                 protocol ->
                     FollowerDoor.serve(protocol, channel, this::leaderUrls, handshakeTimeoutMs)));
@@ -64,14 +62,8 @@ public final class Redirector {
     return Membership.urlsOf(leader, neighbours);
   }
 
-  private BrokerFrame answer(int version) {
-    if (version >= ClusterFrame.FIRST_VERSION) {
-      return new ClusterFrame.Redirect(
-          leaderUrls(), Membership.urlsOf(neighbours.view().nodes(), neighbours));
-    }
-    // The code on which such a client goes on to its next address, and tries again later.
-    return new BrokerFrame.Goodbye(
-        ErrorCode.STOPPING,
-        "This node does not lead its cluster. Name every node in the URL, or upgrade the client.");
+  private ClusterFrame.Redirect redirect() {
+    return new ClusterFrame.Redirect(
+        leaderUrls(), Membership.urlsOf(neighbours.view().nodes(), neighbours));
   }
 }

@@ -177,9 +177,7 @@ final class SocketHandler extends ChannelInboundHandlerAdapter {
       drop(context, "it speaks neither Freshet's protocol, nor AMQP or STOMP");
     } else if (whole) {
       var written = context.writeAndFlush(Unpooled.wrappedBuffer(Protocol.preface()));
-      int version = Protocol.commonVersion(preface.array());
-      conversation.setVersion(version);
-      if (version == 0) {
+      if (Protocol.commonVersion(preface.array()) == 0) {
         reject();
         LOG.info("Closing {}: it speaks no version that we do.", context.channel().remoteAddress());
         written.addListener(ChannelFutureListener.CLOSE);

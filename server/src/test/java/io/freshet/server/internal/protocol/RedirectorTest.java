@@ -151,12 +151,6 @@ class RedirectorTest {
   }
 
   @Test
-  void aClientOfVersion1IsToldToGoOnInAFrameThatItKnows() throws Exception {
-    assertThat(codeOf(exchange(new byte[] {'F', 'R', 'S', 'H', 0, 1, 0, 1}, HELLO)))
-        .isEqualTo(ErrorCode.STOPPING);
-  }
-
-  @Test
   void whatIsNotAGreetingLearnsNoAddress() throws Exception {
     var tooLong = new ClientFrame.Hello(1, 1, null, null, "x".repeat(Protocol.MAX_HELLO_BYTES));
 
