@@ -80,7 +80,7 @@ final class TransferCommand implements Subcommand {
   boolean noCreate;
 
   @Option(
-      names = "--trust",
+      names = "--trusted-packages",
       paramLabel = "PACKAGE",
       split = ",",
       description = "Deserialize ObjectMessages, with classes of these packages. Default: never.")

@@ -1,4 +1,4 @@
-/** Reads the files of {@code freshet publish}, on the command's own thread. */
+/** Reads the files of {@code freshet publish}, on the command's own thread. Not API. */
 @NullMarked
 package io.freshet.cli.replay;
 

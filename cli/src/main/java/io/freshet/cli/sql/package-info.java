@@ -1,4 +1,7 @@
-/** How {@code freshet sql} reads statements and prints results, all on the command's own thread. */
+/**
+ * How {@code freshet sql} reads statements and prints results, all on the command's own thread. Not
+ * API.
+ */
 @NullMarked
 package io.freshet.cli.sql;
 

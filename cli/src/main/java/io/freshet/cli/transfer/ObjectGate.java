@@ -38,7 +38,7 @@ public final class ObjectGate {
           (current, next) -> ObjectInputFilter.merge(gate::check, next));
     } catch (IllegalStateException e) {
       throw Failure.wrongUsage(
-          "--trust needs to set Java's serial filter factory. Take jdk.serialFilterFactory and any"
+          "--trusted-packages needs to set Java's serial filter factory. Take jdk.serialFilterFactory and any"
               + " agent out of the JVM's flags.");
     }
     return gate;
@@ -48,7 +48,7 @@ public final class ObjectGate {
     if (trusted == null) {
       throw new MessageFormatException(
           "It is an ObjectMessage, which can be read only by deserializing it. If you trust its"
-              + " senders, name its packages with --trust, and its classes with --jar.");
+              + " senders, name its packages with --trusted-packages, and its classes with --jar.");
     }
     refused = null;
     reader = Thread.currentThread();
@@ -78,10 +78,10 @@ public final class ObjectGate {
               || info.arrayLength() > TrustedPackages.MAX_ARRAY_LENGTH;
       refused =
           oversized || type == null
-              ? "Its object is too deep or too large. Only --trust '*' lifts those limits."
+              ? "Its object is too deep or too large. Only --trusted-packages '*' lifts those limits."
               : "Its object holds a "
                   + type.getTypeName()
-                  + ". If you trust its senders, add that package to --trust.";
+                  + ". If you trust its senders, add that package to --trusted-packages.";
     }
     return status;
   }

@@ -179,7 +179,7 @@ class TransferTest extends WithTwoBrokers {
 
     startTransfer(jakartaClient(), "queue:objects", "--jar", CLASSES);
 
-    assertThat(endsWith(1)).contains("moved 5 messages", "Cannot move ID:", "--trust");
+    assertThat(endsWith(1)).contains("moved 5 messages", "Cannot move ID:", "--trusted-packages");
     assertThat(trace).doesNotExist();
     assertThat(drain(here, "objects")).isEqualTo(before);
     assertThat(there.createConsumer(queue).receive(LIMIT_MS)).isInstanceOf(ObjectMessage.class);
@@ -193,9 +193,14 @@ class TransferTest extends WithTwoBrokers {
     there.commit();
 
     startTransfer(
-        javaxClient(), "queue:trusted", "--jar", CLASSES, "--trust", "io.freshet.frameworks");
+        javaxClient(),
+        "queue:trusted",
+        "--jar",
+        CLASSES,
+        "--trusted-packages",
+        "io.freshet.frameworks");
 
-    assertThat(endsWith(1)).contains("moved 1 message", "java.io.File", "--trust");
+    assertThat(endsWith(1)).contains("moved 1 message", "java.io.File", "--trusted-packages");
     assertThat(trace).exists();
     assertThat(
             here.createConsumer(here.createQueue("trusted"))
