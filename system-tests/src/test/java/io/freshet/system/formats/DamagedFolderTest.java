@@ -197,7 +197,7 @@ class DamagedFolderTest {
           .as(harm)
           .allMatch(line -> line.startsWith(data.resolve("events/1").toString()))
           .anyMatch(line -> line.endsWith(" lost."));
-      assertThat(report.contents()).as(harm).matches("16 messages and [23] indexed events");
+      assertThat(report.contents()).as(harm).matches("20 messages and [23] indexed events");
     }
   }
 

@@ -3,13 +3,19 @@ package io.freshet.system.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshet.server.internal.data.DataJobs;
+import io.freshet.system.fixture.Client;
 import io.freshet.system.fixture.ConfiguredBroker;
 import io.freshet.system.fixture.EventBroker.Tenant;
 import io.freshet.system.fixture.Messages;
+import jakarta.jms.JMSException;
+import jakarta.jms.Session;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import javax.transaction.xa.Xid;
+import org.apache.qpid.jms.JmsConnectionFactory;
 
 /**
  * The data folder that an earlier build wrote, and what is in it. It holds everything twice, under
@@ -17,8 +23,14 @@ import javax.transaction.xa.Xid;
  */
 final class Sample {
   static final Path FOLDER = Path.of("src/test/resources/formats/data-1");
+
+  /** A member of a cluster, whose {@code queue:orders} has "first" and "second". */
+  static final Path MEMBER = FOLDER.resolveSibling("data-1-member");
+
   static final List<String> HALVES = List.of("old", "new");
   static final DataJobs JOBS = new DataJobs((activity, bytes) -> {});
+
+  static final long TIME_TO_LIVE_MS = Duration.ofDays(36_500).toMillis();
 
   /** What waits in each half's queue. The third travels and is stored in parts. */
   static final List<String> WAITING =
@@ -56,6 +68,18 @@ final class Sample {
     broker.set("events_retention", "36500d");
     broker.set("events_disk_reserve", 0);
     return broker;
+  }
+
+  /** The body of an import with every type of declaration, under a half's names. */
+  static String declarations(String half) throws IOException {
+    return Files.readString(FOLDER.resolveSibling("import-1.json")).replace("HALF", half);
+  }
+
+  /** A started client of Qpid's. */
+  static Client connectByAmqp(ConfiguredBroker broker, String user, String password)
+      throws JMSException {
+    var factory = new JmsConnectionFactory(user, password, "amqp://127.0.0.1:" + broker.port());
+    return Client.start(factory.createConnection(), null, Session.AUTO_ACKNOWLEDGE);
   }
 
   /** The texts of a tenant's events that a search finds now. */

@@ -11,9 +11,12 @@ import io.freshet.system.fixture.EventBroker.Tenant;
 import io.freshet.system.fixture.Messages;
 import io.freshet.system.fixture.Patience;
 import io.freshet.system.live.Feed;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
+import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import jakarta.jms.XAConnection;
 import jakarta.jms.XASession;
@@ -57,7 +60,7 @@ public final class SampleMaker {
     trimSegments(Path.of(arguments[0]));
   }
 
-  private static void trimSegments(Path data) throws IOException {
+  static void trimSegments(Path data) throws IOException {
     for (Path file : Folders.files(data.resolve("journal"))) {
       if (file.getFileName().toString().startsWith("segment-")) {
         trim(file);
@@ -79,6 +82,7 @@ public final class SampleMaker {
     broker.set("authorization", "enabled");
     broker.start();
     define(broker.admin(), half);
+    broker.admin().post("/import", Sample.declarations(half)).ok();
     Client client = broker.logIn(half, PASSWORD, half, Session.AUTO_ACKNOWLEDGE);
     fillQueue(client, half);
     client.durable(half + ".news", "reader", "page > 1").close();
@@ -90,7 +94,10 @@ public final class SampleMaker {
     assertThatThrownBy(() -> client.send("queue:" + half + ".full", "refused"))
         .isInstanceOf(JMSException.class);
     new Feed(client).persistent().image(half + ".prices.EUR", "BID", 1.25, "NAME", "euro");
+    new Feed(client).persistent().chain("chain." + half + ".prices.majors", "EUR");
     createView(broker, half);
+    sendHeaders(client, half);
+    sendByAmqp(broker, half);
     client.send("queue:" + half + ".inbox", "held");
     client.close();
     prepare(broker.url(), half);
@@ -132,6 +139,26 @@ public final class SampleMaker {
     client.send(queue, Sample.WAITING.get(2));
     transacted.send(queue, Sample.WAITING.get(3));
     transacted.session().commit();
+  }
+
+  private static void sendHeaders(Client client, String half) throws JMSException {
+    MapMessage message = client.session().createMapMessage();
+    message.setLong("amount", 7);
+    message.setJMSType("invoice");
+    message.setJMSReplyTo(client.destination("topic:answers"));
+    try (MessageProducer producer =
+        client.session().createProducer(client.destination("queue:" + half + ".headers"))) {
+      producer.setDeliveryDelay(1);
+      producer.send(message, DeliveryMode.PERSISTENT, 7, Sample.TIME_TO_LIVE_MS);
+    }
+  }
+
+  private static void sendByAmqp(ConfiguredBroker broker, String half) throws JMSException {
+    try (Client qpid = Sample.connectByAmqp(broker, half, PASSWORD)) {
+      Message message = qpid.message("by AMQP", "count", 3);
+      message.setJMSReplyTo(qpid.destination("queue:answers"));
+      qpid.send("queue:" + half + ".amqp", message);
+    }
   }
 
   private static void prepare(String url, String half) throws Exception {

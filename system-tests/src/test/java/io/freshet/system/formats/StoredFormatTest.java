@@ -17,6 +17,7 @@ import io.freshet.system.fixture.EventBroker.Tenant;
 import io.freshet.system.fixture.Messages;
 import io.freshet.system.fixture.Patience;
 import jakarta.jms.JMSException;
+import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.XAConnection;
@@ -95,7 +96,7 @@ class StoredFormatTest {
     Report report = Sample.JOBS.verify(broker.dataFolder());
 
     assertThat(report.lines()).isEmpty();
-    assertThat(report.contents()).isEqualTo("16 messages and 4 indexed events");
+    assertThat(report.contents()).isEqualTo("20 messages and 4 indexed events");
   }
 
   @ParameterizedTest
@@ -105,11 +106,28 @@ class StoredFormatTest {
     Client client = broker.connectAs(half);
 
     assertMessages(client, half);
+    assertHeaders(client, half);
+    assertAmqpMessage(client, half);
     assertDefinitions(broker.admin(), half);
+    assertOnlyRow(client, "chain." + half + ".prices.majors", Map.of("BID", 1.25, "NAME", "euro"));
     assertOnlyRow(client, half + ".prices.EUR", Map.of("BID", 1.25, "NAME", "euro"));
     assertOnlyRow(client, half + ".doubled", Map.of("TWICE", 2.5));
     assertPreparedBranch(client, half);
     assertEvents(new EventBroker(broker.admin()).tenant(half));
+  }
+
+  /** Its members' ports are stored, so it does not start here as a cluster. */
+  @Test
+  void aMembersFolderIsSoundAndItsCopyIsASingleNode() throws Exception {
+    Path member = scratch.resolve("member");
+    Folders.copy(Sample.MEMBER, member);
+
+    assertThat(Sample.JOBS.verify(member).isSound()).isTrue();
+    try (ConfiguredBroker single = Sample.brokerIn(scratch.resolve("single"))) {
+      Sample.JOBS.backup(member, single.dataFolder());
+      single.start();
+      assertThat(single.connect().drain("queue:orders")).containsExactly("first", "second");
+    }
   }
 
   private static void assertOnlyRow(Client client, String topic, Map<String, Object> fields)
@@ -138,7 +156,34 @@ class StoredFormatTest {
         .hasMessageContaining("maxmsgs=1");
   }
 
-  private static void assertDefinitions(AdminRoutes admin, String half) {
+  private static void assertHeaders(Client client, String half) throws JMSException {
+    var message = (MapMessage) Messages.next(client.consumer("queue:" + half + ".headers"));
+    assertThat(message.getObject("amount")).isEqualTo(7L);
+    assertThat(message.getJMSType()).isEqualTo("invoice");
+    assertThat(message.getJMSReplyTo()).isEqualTo(client.destination("topic:answers"));
+    assertThat(message.getJMSPriority()).isEqualTo(7);
+    assertThat(message.getJMSDeliveryTime()).isEqualTo(message.getJMSTimestamp() + 1);
+    assertThat(message.getJMSExpiration())
+        .isEqualTo(message.getJMSTimestamp() + Sample.TIME_TO_LIVE_MS);
+  }
+
+  /** Qpid's ids end in the numbers of its connection, session, producer and message. */
+  private void assertAmqpMessage(Client client, String half) throws JMSException {
+    String queue = "queue:" + half + ".amqp";
+    assertThat(client.browse(queue, "count = 3 AND JMSMessageID LIKE 'ID:%:1:1:1-1'"))
+        .containsExactly("by AMQP");
+    try (Client qpid = Sample.connectByAmqp(broker, null, null)) {
+      Message message = Messages.next(qpid.consumer(queue));
+      assertThat(Messages.text(message)).isEqualTo("by AMQP");
+      assertThat(message.getJMSMessageID()).endsWith(":1:1:1-1");
+      assertThat(message.getObjectProperty("count")).isEqualTo(3);
+      assertThat(message.getJMSReplyTo()).isEqualTo(qpid.destination("queue:answers"));
+    }
+  }
+
+  private static void assertDefinitions(AdminRoutes admin, String half) throws IOException {
+    assertThat(admin.post("/import", Sample.declarations(half)).ok().number("unchanged"))
+        .isEqualTo(10);
     assertThat(admin.get("/users/" + half).ok().text("name")).isEqualTo(half);
     assertThat(admin.get("/durables/reader?clientId=" + half).ok().text("user")).isEqualTo(half);
   }
