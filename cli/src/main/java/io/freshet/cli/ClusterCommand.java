@@ -21,14 +21,14 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExamples:%n",
     footer = {
       "  freshet cluster status --data /var/lib/freshet",
-      "  freshet cluster status --wait 300",
+      "  freshet cluster status --wait 5min",
       "  freshet cluster add d=mq4:7300",
       "  freshet cluster remove a",
       "  freshet cluster transfer b"
     })
 final class ClusterCommand implements Subcommand {
   private static final List<String> VERBS = List.of("status", "add", "remove", "transfer");
-  private static final int LONGEST_WAIT_SECONDS = 86_400;
+  private static final long LONGEST_WAIT_MS = 86_400_000;
 
   @Parameters(
       index = "0",
@@ -51,11 +51,12 @@ final class ClusterCommand implements Subcommand {
   @Option(
       names = "--wait",
       arity = "0..1",
-      fallbackValue = "60",
-      paramLabel = "SECONDS",
+      fallbackValue = "60s",
+      paramLabel = "DURATION",
+      converter = Converters.Millis.class,
       description =
-          "With status: wait until a leader serves and every member has caught up, or fail. Default: 60.")
-  @Nullable Integer waitSeconds;
+          "With status: wait until a leader serves and every member has caught up, or fail. Default: 60s.")
+  @Nullable Long waitMs;
 
   @Mixin HttpOptions http = new HttpOptions();
 
@@ -86,16 +87,14 @@ final class ClusterCommand implements Subcommand {
           "The node is missing. Write 'freshet cluster %s NAME%s'."
               .formatted(verb, verb.equals("add") ? "=HOST:PORT" : ""));
     }
-    if (waitSeconds != null
-        && (!verb.equals("status") || waitSeconds < 1 || waitSeconds > LONGEST_WAIT_SECONDS)) {
-      throw Failure.wrongUsage(
-          "Write 'status --wait SECONDS', with 1 to " + LONGEST_WAIT_SECONDS + " seconds.");
+    if (waitMs != null && (!verb.equals("status") || waitMs < 1000 || waitMs > LONGEST_WAIT_MS)) {
+      throw Failure.wrongUsage("Write 'status --wait DURATION', from 1s to 1d.");
     }
   }
 
   private String status(ClusterApi api) throws InterruptedException {
     ClusterStatus status =
-        waitSeconds == null ? api.status() : api.awaitCaughtUp(Duration.ofSeconds(waitSeconds));
+        waitMs == null ? api.status() : api.awaitCaughtUp(Duration.ofMillis(waitMs));
     return json ? Json.write(status.json()) + "\n" : status.text();
   }
 

@@ -121,7 +121,7 @@ class ClusterCommandTest {
   void waitingGoesOnWhileThereIsNoToken() throws IOException {
     Files.delete(data.resolve("admin.token"));
 
-    assertThat(run(node(request -> DONE), "cluster", "status", "--wait", "1").endsWith(1).stderr())
+    assertThat(run(node(request -> DONE), "cluster", "status", "--wait", "1s").endsWith(1).stderr())
         .containsSubsequence("not ready after 1 s.", "admin.token: there is no such file");
   }
 
@@ -129,7 +129,7 @@ class ClusterCommandTest {
   void waitingIsBounded() throws IOException {
     String node = node(request -> request.contains("/server") ? NO_LEADER : status("follower", 0));
 
-    assertThat(run(node, "cluster", "status", "--wait", "1").endsWith(1).stderr())
+    assertThat(run(node, "cluster", "status", "--wait", "1s").endsWith(1).stderr())
         .contains("not ready after 1 s.");
   }
 
