@@ -79,6 +79,20 @@ final class Berth {
     return replica;
   }
 
+  /** Gives the lead to the member that was wished for, or else to the deputy. */
+  void handOver() {
+    Handover wish = handover.getAndSet(null);
+    String successor = wish == null ? deputy : wish.successor();
+    RaftNode node = raft;
+    CompletableFuture<String> outcome =
+        node == null || successor == null
+            ? CompletableFuture.failedFuture(new ClusterException("This node no longer leads."))
+            : node.handOver(successor);
+    if (wish != null) {
+      Futures.forward(outcome, wish.done());
+    }
+  }
+
   void onClosed() {
     replica = null;
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.freshet.log.Bookmark;
 import io.freshet.log.Log;
 import io.freshet.log.StateMachine;
-import io.freshet.log.StorageException;
 import io.freshet.log.journal.DamageException;
 import io.freshet.log.journal.Journal;
 import io.freshet.log.journal.JournalCopy;
@@ -13,9 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -40,7 +37,7 @@ public final class Replica implements Log {
   private final Journal journal;
   private final Scrub scrub;
   private final ArrayDeque<Landing> landings = new ArrayDeque<>();
-  private final Queue<CompletableFuture<JournalCopy>> wantedCopies = new ConcurrentLinkedQueue<>();
+  private final WantedCopies wantedCopies = new WantedCopies();
   private @Nullable StateMachine machine;
   private @Nullable Tenure tenure;
 
@@ -100,19 +97,12 @@ public final class Replica implements Log {
 
   /** Fixes a copy of the journal. Any thread may call this. */
   public CompletableFuture<JournalCopy> copy() {
-    CompletableFuture<JournalCopy> copy = new CompletableFuture<>();
-    wantedCopies.add(copy);
+    CompletableFuture<JournalCopy> copy = wantedCopies.add();
     if (closed) {
-      refuseCopies();
+      wantedCopies.refuseAll();
     }
     berth.wakeOwner();
     return copy;
-  }
-
-  private void refuseCopies() {
-    for (var copy = wantedCopies.poll(); copy != null; copy = wantedCopies.poll()) {
-      copy.completeExceptionally(new StorageException("The journal is closed."));
-    }
   }
 
   @Override
@@ -181,25 +171,10 @@ public final class Replica implements Log {
       return;
     }
     takeCommitted();
-    for (var copy = wantedCopies.poll(); copy != null; copy = wantedCopies.poll()) {
-      relay(journal.copy(), copy);
-    }
+    wantedCopies.serveFrom(journal);
     if (berth.unfit() != null || (leading && tenure().hasEnded())) {
       end();
     }
-  }
-
-  private static void relay(
-      CompletableFuture<JournalCopy> made, CompletableFuture<JournalCopy> wanted) {
-    CompletableFuture<?> unused =
-        made.whenComplete(
-            (copy, failure) -> {
-              if (failure != null) {
-                wanted.completeExceptionally(failure);
-              } else if (!wanted.complete(copy)) {
-                copy.close();
-              }
-            });
   }
 
   private void end() {
@@ -296,9 +271,9 @@ public final class Replica implements Log {
       if (tenure != null) {
         settle(tenure);
       }
-      handOver();
+      berth.handOver();
     } finally {
-      refuseCopies();
+      wantedCopies.refuseAll();
       scrub.close();
       try {
         journal.close();
@@ -316,19 +291,6 @@ public final class Replica implements Log {
       LockSupport.parkNanos(500_000);
     }
     last.end();
-  }
-
-  private void handOver() {
-    Berth.Handover wish = berth.handover.getAndSet(null);
-    String successor = wish == null ? berth.deputy : wish.successor();
-    RaftNode raft = berth.raft;
-    CompletableFuture<String> outcome =
-        raft == null || successor == null
-            ? CompletableFuture.failedFuture(new ClusterException("This node no longer leads."))
-            : raft.handOver(successor);
-    if (wish != null) {
-      Futures.forward(outcome, wish.done());
-    }
   }
 
   /** The broker's machine as the journal sees it, whose positions and leadership are its own. */

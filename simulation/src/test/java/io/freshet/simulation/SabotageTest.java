@@ -46,7 +46,7 @@ class SabotageTest {
     "BodyWriter.write, Folder.sync",
     "Recovery.seal, Folder.sync",
     "Sender.remember, Recorder.refused",
-    "Backlog.stageRemoval, Durability.stageRemoval",
+    "Exits.stageRemoval, Durability.stageRemoval",
     "Branch.prepare, Recorder.prepare"
   })
   void eachOfTheseIsNeededToo(String caller, String callee) throws Exception {

@@ -38,10 +38,10 @@ final class Purge {
 
   private void slice() {
     for (int n = 0; n < SLICE && !ids.isEmpty() && !backlog.isClosed(); n++) {
-      backlog.discard(ids.poll(), Count.PURGED);
+      backlog.exits().discard(ids.poll(), Count.PURGED);
     }
     if (backlog.isClosed()) {
-      backlog.giveBack(ids, Return.UNSEEN);
+      backlog.exits().giveBack(ids, Return.UNSEEN);
     } else if (!ids.isEmpty()) {
       task.runNextTurn();
       return;

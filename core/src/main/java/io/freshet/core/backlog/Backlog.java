@@ -15,12 +15,12 @@ import io.freshet.core.time.Scheduler;
 import io.freshet.expression.Selector;
 import io.freshet.wire.Address;
 import io.freshet.wire.ErrorCode;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The messages of one queue or subscription, from their arrival until they are consumed. Each is
- * {@link Waiting} or <em>out</em>: with a consumer, held by a transaction, or being moved.
+ * {@link Waiting} or <em>out</em>: with a consumer, held by a transaction, or being moved. {@link
+ * Exits} ends the latter.
  *
  * <p>The ledger has the reference to a message that is logged here; this has those to the others.
  */
@@ -33,6 +33,7 @@ public final class Backlog {
   final Dispatcher dispatcher;
   final Durability durability;
   final Redelivery redelivery;
+  final Exits exits = new Exits(this);
   final Roster.Line line;
 
   /** Messages up to this id must pass the {@link Screen}. */
@@ -94,7 +95,7 @@ public final class Backlog {
                 return;
               }
               if (redelivery.isSpent(id)) {
-                deadLetter(id, DeadLetters.Reason.MAX_REDELIVERY);
+                exits.deadLetter(id, DeadLetters.Reason.MAX_REDELIVERY);
               } else {
                 waiting.add(id, entry);
               }
@@ -112,6 +113,10 @@ public final class Backlog {
 
   public Durability durability() {
     return durability;
+  }
+
+  public Exits exits() {
+    return exits;
   }
 
   public Load load() {
@@ -335,97 +340,6 @@ public final class Backlog {
   /** Sets aside a message that is out, until the rules change or the broker restarts. */
   public void withhold(long id) {
     waiting.withhold(id);
-  }
-
-  /** Takes back messages that were out, and takes over the set. */
-  public void giveBack(IdSet ids, Return why) {
-    if (closed) {
-      services.store().releaseAll(ids, durability.isDurable());
-      return;
-    }
-    ids.forEach(
-        id -> {
-          long entry = services.table().entry(id);
-          if (why == Return.UNSEEN || redelivery.onReturned(id, entry, why)) {
-            waiting.makeReady(id, entry);
-          } else {
-            deadLetter(id, DeadLetters.Reason.MAX_REDELIVERY);
-          }
-        });
-    durability.recordAttempts();
-  }
-
-  /** Removes messages that were out and have been acknowledged, and takes over the set. */
-  public void acknowledge(IdSet ids) {
-    if (closed) {
-      services.store().releaseAll(ids, durability.isDurable());
-    } else {
-      count(Count.CONSUMED, ids.size());
-      ids.forEach(this::remove);
-      durability.recordRemovals();
-    }
-  }
-
-  /** Removes a message that was out. The caller has {@link #durability} record the removals. */
-  void remove(long id) {
-    if (forget(id)) {
-      durability.noteRemoval(id);
-    }
-  }
-
-  /** Removes a message that was out and that nobody has consumed. */
-  public void discard(long id, Count count) {
-    count(count, 1);
-    remove(id);
-    durability.recordRemovalsSoon();
-  }
-
-  /** Lets go of a message that was out, and returns whether the ledger still has it here. */
-  private boolean forget(long id) {
-    long entry = services.table().entry(id);
-    load.onRemoved(Entry.sizeBytes(entry));
-    redelivery.forget(id);
-    line.stir();
-    if (!isLogged(entry)) {
-      services.store().release(id);
-    }
-    return isLogged(entry);
-  }
-
-  /** Logs that held messages go if a transaction commits. It is numbered only if need be. */
-  public void stageRemoval(IdSet held, LongSupplier transaction) {
-    if (!closed) {
-      durability.stageRemoval(held, transaction);
-    }
-  }
-
-  /** Removes what a transaction held, as it commits. It has staged the removal. */
-  public void removeHeld(IdSet ids, Count count) {
-    if (closed) {
-      services.store().releaseAll(ids, durability.isDurable());
-    } else {
-      count(count, ids.size());
-      ids.forEach(this::forget);
-    }
-  }
-
-  /** Ends a message that is out, because its time has run out. */
-  void expire(long id) {
-    if (Entry.isPreserved(services.table().entry(id)) && deadLetterQueue() != null) {
-      count(Count.EXPIRED, 1);
-      deadLetter(id, DeadLetters.Reason.EXPIRED);
-    } else {
-      discard(id, Count.EXPIRED);
-    }
-  }
-
-  void deadLetter(long id, DeadLetters.Reason reason) {
-    Address target = deadLetterQueue();
-    if (target == null) {
-      discard(id, Count.DISCARDED);
-    } else {
-      services.deadLetters().add(new DeadLetters.Lot(this, reason, target), id);
-    }
   }
 
   /** Where its dead letters go, which is never here: a wildcard may give a queue its own name. */

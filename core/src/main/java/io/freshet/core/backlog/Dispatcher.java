@@ -21,7 +21,7 @@ final class Dispatcher {
   /** The most steps that one backlog takes before the sockets have a turn. */
   static final int SLICE = 4096;
 
-  private static final Comparator<Consumer> LONGEST_WAIT =
+  private static final Comparator<Courier> LONGEST_WAIT =
       (a, b) -> Long.compare(a.servedAt, b.servedAt);
 
   final Groups groups = new Groups();
@@ -30,20 +30,20 @@ final class Dispatcher {
   private final PriorityIds ready;
   private final Services services;
   private final Scheduler.Task task;
-  private final Set<Consumer> all = new LinkedHashSet<>();
+  private final Set<Courier> all = new LinkedHashSet<>();
 
   /** Those that may have something to do. */
-  private final PriorityQueue<Consumer> awake = new PriorityQueue<>(1, LONGEST_WAIT);
+  private final PriorityQueue<Courier> awake = new PriorityQueue<>(1, LONGEST_WAIT);
 
   /** Those with credit and no selector, which wait for any message. */
-  private final PriorityQueue<Consumer> hungry = new PriorityQueue<>(1, LONGEST_WAIT);
+  private final PriorityQueue<Courier> hungry = new PriorityQueue<>(1, LONGEST_WAIT);
 
-  private final List<Consumer> matches = new ArrayList<>(0);
+  private final List<Courier> matches = new ArrayList<>(0);
 
   /** Those with no selector that have declined a message, and so need to be offered each. */
-  private final List<Consumer> choosy = new ArrayList<>(0);
+  private final List<Courier> choosy = new ArrayList<>(0);
 
-  private @Nullable SelectorIndex<Consumer> selecting;
+  private @Nullable SelectorIndex<Courier> selecting;
   private int consumerCount;
   private long clock;
   private boolean dispatching;
@@ -63,7 +63,7 @@ final class Dispatcher {
 
   long footprintBytes() {
     long bytes = groups.footprintBytes();
-    for (Consumer consumer : all) {
+    for (Courier consumer : all) {
       bytes += consumer.picker.footprintBytes();
     }
     return bytes;
@@ -73,13 +73,13 @@ final class Dispatcher {
     if (exclusive != succession.isExclusive()) {
       succession.setExclusive(exclusive);
       groups.clear();
-      all.forEach(Consumer::giveUpAssigned);
+      all.forEach(Courier::giveUpAssigned);
       wakeAll();
     }
   }
 
   /** Whether a consumer may take messages now. If not, it is woken when it may. */
-  boolean mayServe(Consumer consumer) {
+  boolean mayServe(Courier consumer) {
     return !paused && succession.admits(consumer);
   }
 
@@ -119,7 +119,7 @@ final class Dispatcher {
     return !all.isEmpty();
   }
 
-  void add(Consumer consumer) {
+  void add(Courier consumer) {
     consumer.servedAt = ++clock;
     Selector selector = consumer.selector();
     if (consumer.isBrowser()) {
@@ -139,7 +139,7 @@ final class Dispatcher {
     all.add(consumer);
   }
 
-  void remove(Consumer consumer) {
+  void remove(Courier consumer) {
     all.remove(consumer);
     choosy.remove(consumer);
     leaveQueue(consumer);
@@ -155,24 +155,24 @@ final class Dispatcher {
     }
   }
 
-  void onChoosy(Consumer consumer) {
+  void onChoosy(Courier consumer) {
     choosy.add(consumer);
     wake(consumer);
   }
 
-  private void leaveQueue(Consumer consumer) {
-    if (consumer.state == Consumer.State.AWAKE) {
+  private void leaveQueue(Courier consumer) {
+    if (consumer.state == Courier.State.AWAKE) {
       awake.remove(consumer);
-    } else if (consumer.state == Consumer.State.HUNGRY) {
+    } else if (consumer.state == Courier.State.HUNGRY) {
       hungry.remove(consumer);
     }
-    consumer.state = Consumer.State.ASLEEP;
+    consumer.state = Courier.State.ASLEEP;
   }
 
-  void wake(Consumer consumer) {
-    if (consumer.state != Consumer.State.AWAKE) {
+  void wake(Courier consumer) {
+    if (consumer.state != Courier.State.AWAKE) {
       leaveQueue(consumer);
-      consumer.state = Consumer.State.AWAKE;
+      consumer.state = Courier.State.AWAKE;
       awake.add(consumer);
       if (!dispatching) { // Asking from within a slice would start the next in the same turn.
         task.runSoon();
@@ -199,7 +199,7 @@ final class Dispatcher {
     matches.clear();
   }
 
-  private void offer(long place, List<Consumer> consumers) {
+  private void offer(long place, List<Courier> consumers) {
     for (int i = 0; i < consumers.size(); i++) {
       consumers.get(i).picker.offer(place);
       consumers.get(i).picker.dropStaleCandidates();
@@ -208,8 +208,8 @@ final class Dispatcher {
   }
 
   private void wakeHungriest() {
-    Consumer consumer = hungry.remove();
-    consumer.state = Consumer.State.AWAKE;
+    Courier consumer = hungry.remove();
+    consumer.state = Courier.State.AWAKE;
     awake.add(consumer);
   }
 
@@ -224,30 +224,30 @@ final class Dispatcher {
       if (!hungry.isEmpty() && !ready.isEmpty() && hasWaitedLongest(hungry.element())) {
         wakeHungriest();
       }
-      Consumer consumer = awake.poll();
+      Courier consumer = awake.poll();
       if (consumer == null) {
         return;
       }
-      Consumer.Step step;
+      Courier.Step step;
       do {
         step = consumer.step();
-        if (step == Consumer.Step.SERVED) {
+        if (step == Courier.Step.SERVED) {
           consumer.servedAt = ++clock;
         }
       } while (++steps < SLICE && step.goesOn() && awake.isEmpty() && hungry.isEmpty());
       if (step.goesOn()) {
         awake.add(consumer);
-      } else if (step == Consumer.Step.HUNGRY) {
-        consumer.state = Consumer.State.HUNGRY;
+      } else if (step == Courier.Step.HUNGRY) {
+        consumer.state = Courier.State.HUNGRY;
         hungry.add(consumer);
       } else {
-        consumer.state = Consumer.State.ASLEEP;
+        consumer.state = Courier.State.ASLEEP;
       }
     }
     task.runNextTurn();
   }
 
-  private boolean hasWaitedLongest(Consumer consumer) {
+  private boolean hasWaitedLongest(Courier consumer) {
     return awake.isEmpty() || consumer.servedAt < awake.element().servedAt;
   }
 

@@ -18,7 +18,7 @@ final class Groups {
   private static final int BUCKET_BITS = 16;
   private static final byte[] PROPERTY = MessageFormat.GROUP_PROPERTY.getBytes(UTF_8);
 
-  private @Nullable Int2ObjectHashMap<Consumer> owners;
+  private @Nullable Int2ObjectHashMap<Courier> owners;
 
   /** The bucket of a message's group, or {@link #NONE}. */
   static int bucket(byte[] message) {
@@ -37,7 +37,7 @@ final class Groups {
   }
 
   /** The consumer that this message's group has, which becomes the candidate if it has none. */
-  Consumer owner(byte[] message, Consumer candidate) {
+  Courier owner(byte[] message, Courier candidate) {
     int bucket = bucket(message);
     if (bucket == NONE) {
       return candidate;
@@ -56,7 +56,7 @@ final class Groups {
     owners = null;
   }
 
-  void onGone(Consumer consumer) {
+  void onGone(Courier consumer) {
     if (owners != null) {
       owners.values().removeIf(owner -> owner == consumer);
     }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Which consumer of an exclusive queue is served: the oldest, once its forerunner is done. */
 final class Succession {
   private boolean exclusive;
-  private @Nullable Consumer oldest;
+  private @Nullable Courier oldest;
 
   /** Open transactions with messages of this queue, which must come first if they come back. */
   private int holds;
@@ -21,19 +21,19 @@ final class Succession {
     exclusive = nowExclusive;
   }
 
-  boolean admits(Consumer consumer) {
+  boolean admits(Courier consumer) {
     return !exclusive
         || (consumer == oldest && (holds == 0 || holderKey == consumer.reader().sessionKey()));
   }
 
-  void onJoined(Consumer consumer) {
+  void onJoined(Courier consumer) {
     if (oldest == null) {
       oldest = consumer;
     }
   }
 
   /** Is given those that remain, oldest first. */
-  void onGone(Consumer consumer, Collection<Consumer> rest) {
+  void onGone(Courier consumer, Collection<Courier> rest) {
     if (consumer == oldest) {
       oldest = rest.stream().filter(other -> !other.isBrowser()).findFirst().orElse(null);
       wakeOldest();

@@ -143,7 +143,7 @@ final class Waiting {
 
   private void onSwept(long id) {
     take(id);
-    backlog.expire(id);
+    backlog.exits.expire(id);
   }
 
   /** Has the oldest go as the messages that are on their way arrive, or with null, no longer. */
@@ -166,7 +166,7 @@ final class Waiting {
       } else {
         take(id);
       }
-      backlog.discard(id, Count.DISCARDED);
+      backlog.exits.discard(id, Count.DISCARDED);
     }
     if (backlog.load().isSettled()) {
       trimTo = null;

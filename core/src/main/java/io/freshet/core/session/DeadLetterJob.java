@@ -39,6 +39,8 @@ record DeadLetterJob(DeadLetters.Lot lot, IdSet ids, Destinations destinations)
 
   @Override
   public void onDone() {
-    from().giveBack(ids, Return.UNSEEN); // Any that are left belong to a backlog that has closed.
+    from()
+        .exits()
+        .giveBack(ids, Return.UNSEEN); // Any that are left belong to a backlog that has closed.
   }
 }

@@ -248,7 +248,7 @@ final class Transaction {
         released.add(messageId);
       }
     }
-    backlog.acknowledge(released);
+    backlog.exits().acknowledge(released);
     if (share.held.isEmpty() && share.addedCount == 0) {
       shares.remove(backlog);
       share.end(backlog, services.capacity());
@@ -272,7 +272,7 @@ final class Transaction {
 
   /** Logs the removal of what it received. It takes no more work after this. */
   void stage() {
-    shares.forEach((backlog, share) -> backlog.stageRemoval(share.held, this::id));
+    shares.forEach((backlog, share) -> backlog.exits().stageRemoval(share.held, this::id));
     shares.values().forEach(Share::forgetConsumers);
     consumers.removeIf(Consumer::isClosed);
     dropPublications();
@@ -287,7 +287,7 @@ final class Transaction {
   void commit(SendMarks.@Nullable Claim claim, long sequence, Runnable done) {
     shares.forEach(
         (backlog, share) -> {
-          backlog.removeHeld(share.held, removals);
+          backlog.exits().removeHeld(share.held, removals);
           backlog.load().stage(-share.addedBytes);
         });
     if (claim != null) {
@@ -329,7 +329,7 @@ final class Transaction {
           services.store().releaseAll(share.additions, false);
           backlog.load().stage(-share.addedBytes);
           backlog.cancelReservations(share.addedCount, share.addedBytes);
-          backlog.giveBack(share.held, why);
+          backlog.exits().giveBack(share.held, why);
           share.end(backlog, services.capacity());
         });
   }

@@ -4,16 +4,11 @@ import io.freshet.core.backlog.Consumer;
 import io.freshet.core.backlog.Outlet;
 import io.freshet.core.live.LiveData;
 import io.freshet.core.live.Publisher;
-import io.freshet.core.port.ConsumerLink;
-import io.freshet.core.port.LiveLink;
 import io.freshet.core.port.RefusedException;
-import io.freshet.core.session.Branches;
 import io.freshet.core.session.ClientConnection;
 import io.freshet.core.session.Session;
-import io.freshet.wire.BrokerFrame;
 import io.freshet.wire.ClientFrame;
 import io.freshet.wire.ErrorCode;
-import io.freshet.wire.LiveFrame;
 import io.freshet.wire.MalformedException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,23 +21,15 @@ import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an open connection's frames into calls on the core, and the core's answers into frames. */
-final class Requests {
-  /** The work of one request. */
-  private interface Work {
-    void run(Runnable succeed) throws RefusedException;
-  }
-
-  /** The work of a request that is done when it returns. */
-  private interface PromptWork {
-    void run() throws RefusedException;
-  }
-
+final class Requests implements XaRequests.Sessions {
   private record OpenSession(Session session, Set<Integer> consumers) {}
 
   private record OpenConsumer(Outlet consumer, OpenSession parent) {}
 
   private final ClientConnection connection;
   private final Outbox outbox;
+  private final Answers answers;
+  private final XaRequests xa;
   private final Int2ObjectHashMap<OpenSession> sessions = new Int2ObjectHashMap<>();
   private final Int2ObjectHashMap<OpenConsumer> consumers = new Int2ObjectHashMap<>();
 
@@ -58,6 +45,8 @@ final class Requests {
   Requests(ClientConnection connection, Outbox outbox) {
     this.connection = connection;
     this.outbox = outbox;
+    this.answers = new Answers(connection, outbox);
+    this.xa = new XaRequests(connection, this, answers, outbox);
   }
 
   /** Shows the core the sends among the next frames, if it is time to. */
@@ -124,98 +113,49 @@ final class Requests {
 
   private void handleRequest(ClientFrame frame) {
     if (frame instanceof ClientFrame.Commit it) {
-      answer(it.request(), ok -> session(it.session()).session.commit(it.sequence(), ok));
+      answers.whenDone(it.request(), ok -> require(it.session()).commit(it.sequence(), ok));
     } else if (frame instanceof ClientFrame.Rollback it) {
-      answerNow(it.request(), () -> session(it.session()).session.rollBack());
+      answers.atOnce(it.request(), () -> require(it.session()).rollBack());
     } else if (frame instanceof ClientFrame.Poll it) {
-      answer(it.request(), ok -> poll(it, ok));
+      answers.whenDone(it.request(), ok -> poll(it, ok));
     } else if (frame instanceof ClientFrame.Sync it) {
-      answer(it.request(), ok -> connection.sync(it.urgent(), ok));
+      answers.whenDone(it.request(), ok -> connection.sync(it.urgent(), ok));
     } else if (frame instanceof ClientFrame.Subscribe it) {
-      answer(it.request(), ok -> subscribe(it));
+      answers.whenDone(it.request(), ok -> subscribe(it));
     } else if (frame instanceof ClientFrame.CloseConsumer it) {
-      answerNow(it.request(), () -> closeConsumer(it.consumer()));
+      answers.atOnce(it.request(), () -> closeConsumer(it.consumer()));
     } else if (frame instanceof ClientFrame.OpenSession it) {
-      answer(it.request(), ok -> openSession(it));
+      answers.whenDone(it.request(), ok -> openSession(it));
     } else if (frame instanceof ClientFrame.CloseSession it) {
-      answerNow(it.request(), () -> closeSession(it.session()));
+      answers.atOnce(it.request(), () -> closeSession(it.session()));
     } else if (frame instanceof ClientFrame.CheckDestination it) {
-      answerNow(it.request(), () -> connection.checkDestination(it.address()));
+      answers.atOnce(it.request(), () -> connection.checkDestination(it.address()));
     } else if (frame instanceof ClientFrame.CreateTemporary it) {
-      answerNow(it.request(), () -> connection.createTemporary(it.address()));
+      answers.atOnce(it.request(), () -> connection.createTemporary(it.address()));
     } else if (frame instanceof ClientFrame.DeleteTemporary it) {
-      answerNow(it.request(), () -> connection.deleteTemporary(it.address()));
+      answers.atOnce(it.request(), () -> connection.deleteTemporary(it.address()));
     } else if (frame instanceof ClientFrame.SetClientId it) {
-      answerNow(it.request(), () -> connection.setClientId(it.clientId()));
+      answers.atOnce(it.request(), () -> connection.setClientId(it.clientId()));
     } else if (frame instanceof ClientFrame.Unsubscribe it) {
-      answer(it.request(), ok -> connection.unsubscribe(it.subscription(), ok));
+      answers.whenDone(it.request(), ok -> connection.unsubscribe(it.subscription(), ok));
     } else {
-      handleXa(frame);
+      xa.handle(frame);
     }
   }
 
-  private void handleXa(ClientFrame frame) {
-    if (frame instanceof ClientFrame.XaStart it) {
-      answerNow(it.request(), () -> start(it, connection.branchesFor(it.branch())));
-    } else if (frame instanceof ClientFrame.XaEnd it) {
-      answerNow(
-          it.request(),
-          () ->
-              connection
-                  .branchesFor(it.branch())
-                  .end(ifOpen(it.session()), it.branch(), it.failed()));
-    } else if (frame instanceof ClientFrame.XaPrepare it) {
-      answer(it.request(), ok -> prepare(it, connection.branchesFor(it.branch()), ok));
-    } else if (frame instanceof ClientFrame.XaCommit it) {
-      answer(it.request(), ok -> commit(it, connection.branchesFor(it.branch()), ok));
-    } else if (frame instanceof ClientFrame.XaRollback it) {
-      Session waiting = it.reset() ? ifOpen(it.session()) : null;
-      answer(
-          it.request(),
-          ok -> connection.branchesFor(it.branch()).rollBack(it.branch(), waiting, ok));
-    } else if (frame instanceof ClientFrame.XaRecover it) {
-      connection
-          .preparedBranches()
-          .forEach(id -> outbox.send(new BrokerFrame.Prepared(it.request(), id)));
-      answer(it.request(), connection::syncAsLeader);
-    }
+  @Override
+  public Session require(int number) throws RefusedException {
+    return session(number).session;
   }
 
-  private void start(ClientFrame.XaStart request, Branches branches) throws RefusedException {
-    Session session = session(request.session()).session;
-    if (request.existing()) {
-      branches.join(session, request.branch());
-    } else {
-      branches.start(session, request.branch(), request.timeoutMs());
-    }
-  }
-
-  private void prepare(ClientFrame.XaPrepare request, Branches branches, Runnable ok)
-      throws RefusedException {
-    if (branches.prepare(request.branch())) {
-      connection.sync(true, ok);
-    } else {
-      succeed(request.request(), 1);
-    }
-  }
-
-  private void commit(ClientFrame.XaCommit request, Branches branches, Runnable ok)
-      throws RefusedException {
-    if (request.onePhase()) {
-      Session session = request.sequence() == 0 ? null : ifOpen(request.session());
-      branches.commitUnprepared(request.branch(), session, request.sequence(), ok);
-    } else {
-      branches.commitPrepared(request.branch(), ok);
-    }
-  }
-
-  private @Nullable Session ifOpen(int number) {
+  @Override
+  public @Nullable Session ifOpen(int number) {
     OpenSession open = sessions.get(number);
     return open == null ? null : open.session;
   }
 
   void close(ClientFrame.Close close) {
-    answer(close.request(), connection::close);
+    answers.whenDone(close.request(), connection::close);
   }
 
   void onLinkLost() {
@@ -235,43 +175,6 @@ final class Requests {
     }
   }
 
-  private void answerNow(int request, PromptWork work) {
-    answer(
-        request,
-        ok -> {
-          work.run();
-          ok.run();
-        });
-  }
-
-  private void answer(int request, Work work) {
-    outbox.onRequest();
-    try {
-      work.run(() -> succeed(request, 0));
-    } catch (RefusedException e) {
-      if (e.code() == ErrorCode.UNKNOWN_BRANCH) {
-        // The branch may just have been decided, or have been prepared under a later leader.
-        connection.syncAsLeader(() -> fail(request, e));
-      } else {
-        fail(request, e);
-      }
-    }
-  }
-
-  private void fail(int request, RefusedException refusal) {
-    outbox.onAnswered();
-    if (request != 0) {
-      outbox.send(new BrokerFrame.Failure(request, refusal.code(), refusal.text()));
-    }
-  }
-
-  private void succeed(int request, long value) {
-    outbox.onAnswered();
-    if (request != 0) {
-      outbox.send(new BrokerFrame.Ok(request, value));
-    }
-  }
-
   private void openSession(ClientFrame.OpenSession request) throws RefusedException {
     int number = request.session();
     if (sessions.containsKey(number)) {
@@ -286,7 +189,7 @@ final class Requests {
     }
     refusedSessions.forget(number);
     sessions.put(number, new OpenSession(session, new LinkedHashSet<>()));
-    session.whenResumed(lastCommit -> succeed(request.request(), lastCommit));
+    session.whenResumed(lastCommit -> answers.succeed(request.request(), lastCommit));
   }
 
   private void closeSession(int number) throws RefusedException {
@@ -308,21 +211,21 @@ final class Requests {
       throw new MalformedException("consumer " + number + " is opened twice");
     }
     OpenSession parent = session(request.session());
-    ConsumerFrames link = new ConsumerFrames(number);
+    ConsumerFrames link = new ConsumerFrames(number, outbox, stalled);
     Outlet live = parent.session.subscribeLive(request.source(), link);
     Outlet outlet = live == null ? parent.session.subscribe(request.source(), link) : live;
     consumers.put(number, new OpenConsumer(outlet, parent));
     parent.consumers.add(number);
     if (!(outlet instanceof Consumer consumer)) {
-      succeed(request.request(), 0);
+      answers.succeed(request.request(), 0);
       return;
     }
     long prefetch = consumer.backlog().policy().prefetch();
-    parent.session.whenSubscribed(consumer, () -> succeed(request.request(), prefetch + 1));
+    parent.session.whenSubscribed(consumer, () -> answers.succeed(request.request(), prefetch + 1));
   }
 
   private void closeConsumer(int number) throws RefusedException {
-    OpenConsumer open = require(consumers.remove(number), "consumer");
+    OpenConsumer open = found(consumers.remove(number), "consumer");
     open.parent.consumers.remove(number);
     stalled.remove(number);
     if (open.consumer instanceof Consumer consumer) {
@@ -342,7 +245,7 @@ final class Requests {
   }
 
   private void poll(ClientFrame.Poll poll, Runnable ok) throws RefusedException {
-    Outlet consumer = require(consumers.get(poll.consumer()), "consumer").consumer;
+    Outlet consumer = found(consumers.get(poll.consumer()), "consumer").consumer;
     consumer.whenCaughtUp(
         () -> {
           if (poll.revokeCredit()) {
@@ -357,65 +260,13 @@ final class Requests {
     if (open == null) {
       refusedSessions.repeat(number);
     }
-    return require(open, "session");
+    return found(open, "session");
   }
 
-  private static <T> T require(@Nullable T open, String what) throws RefusedException {
+  private static <T> T found(@Nullable T open, String what) throws RefusedException {
     if (open == null) {
       throw new RefusedException(ErrorCode.ILLEGAL_STATE, "The " + what + " is not open.");
     }
     return open;
-  }
-
-  private final class ConsumerFrames implements ConsumerLink, LiveLink {
-    private final int number;
-
-    ConsumerFrames(int number) {
-      this.number = number;
-    }
-
-    @Override
-    public int number() {
-      return number;
-    }
-
-    @Override
-    public void send(LiveFrame frame) {
-      outbox.send(frame);
-    }
-
-    @Override
-    public boolean isWritable() {
-      boolean writable = outbox.isWritable();
-      if (!writable) {
-        stalled.add(number);
-      }
-      return writable;
-    }
-
-    @Override
-    public void deliver(long id, int deliveryCount, long remainingMs, byte[] message) {
-      outbox.send(new BrokerFrame.Deliver(number, id, deliveryCount, remainingMs, message));
-    }
-
-    @Override
-    public void deliverPart(int messageBytes, byte[] part) {
-      outbox.send(new BrokerFrame.DeliverPart(number, messageBytes, part));
-    }
-
-    @Override
-    public void onReset() {
-      outbox.send(new BrokerFrame.Reset(number));
-    }
-
-    @Override
-    public void onBrowseEnd() {
-      outbox.send(new BrokerFrame.BrowseEnd(number));
-    }
-
-    @Override
-    public void onFailed(ErrorCode code, String text) {
-      outbox.send(new BrokerFrame.ConsumerFailed(number, code, text));
-    }
   }
 }

@@ -14,9 +14,7 @@ import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -41,85 +39,6 @@ public final class Listeners {
   private static final long BIND_TIMEOUT_MS = 30_000;
   private static final long GOODBYE_TIMEOUT_MS = 1000;
   private static final String SYSLOG_SETTING = "syslog_listen";
-
-  /** A port that has been taken. It accepts nothing until it is opened. */
-  public static final class Port {
-    private final Endpoint endpoint;
-    private final Channel channel;
-    private final Greeter greeter;
-
-    private Port(Endpoint endpoint, Channel channel, Greeter greeter) {
-      this.endpoint = endpoint;
-      this.channel = channel;
-      this.greeter = greeter;
-    }
-
-    /** With the port that it got. */
-    public Endpoint endpoint() {
-      return endpoint;
-    }
-
-    /** Starts accepting. The adapter sets up each new socket, on that socket's loop. */
-    public void open(Consumer<Channel> adapter) {
-      open(adapter, false);
-    }
-
-    /**
-     * The same, but the sockets keep off the owner's loop, so they are served while it recovers.
-     */
-    void openAside(Consumer<Channel> adapter) {
-      open(adapter, true);
-    }
-
-    private void open(Consumer<Channel> adapter, boolean aside) {
-      greeter.adapter = adapter;
-      greeter.aside = aside;
-      channel.config().setAutoRead(true);
-    }
-
-    /** Accepts no more. The sockets that it has accepted stay open. */
-    public void close() {
-      channel.close();
-    }
-  }
-
-  /** Sets up one port's sockets. */
-  private final class Greeter extends ChannelInitializer<Channel> {
-    private final Consumer<Channel> security;
-    private volatile Consumer<Channel> adapter = Channel::close;
-    private volatile boolean aside;
-
-    Greeter(Consumer<Channel> security) {
-      this.security = security;
-    }
-
-    @Override
-    protected void initChannel(Channel channel) {
-      openSockets.incrementAndGet();
-      channel.closeFuture().addListener(closed -> openSockets.decrementAndGet());
-      security.accept(channel);
-      adapter.accept(channel);
-    }
-  }
-
-  /** Keeps a new socket on the loop that accepted it, while its port is open aside. */
-  private static final class Usher extends ChannelInboundHandlerAdapter {
-    private final Greeter greeter;
-
-    Usher(Greeter greeter) {
-      this.greeter = greeter;
-    }
-
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object accepted) {
-      if (greeter.aside && accepted instanceof Channel socket) {
-        socket.pipeline().addLast(greeter);
-        context.channel().eventLoop().register(socket);
-      } else {
-        context.fireChannelRead(accepted);
-      }
-    }
-  }
 
   private final OwnerLoop owner;
   private final Transport transport;
@@ -199,9 +118,10 @@ public final class Listeners {
   private Port bind(ServerBootstrap template, Endpoint endpoint, String url, String flag) {
     InetSocketAddress address = resolve(endpoint, url, flag);
     Greeter greeter =
-        new Greeter(endpoint.secure() ? security(flag.equals("--http")) : channel -> {});
+        new Greeter(
+            endpoint.secure() ? security(flag.equals("--http")) : channel -> {}, openSockets);
     if (settings.cluster() != null) {
-      template.handler(new Usher(greeter));
+      template.handler(new Greeter.Usher(greeter));
     }
     Channel channel = await(template.childHandler(greeter).bind(address), url, flag);
     int number = ((InetSocketAddress) channel.localAddress()).getPort();

@@ -26,8 +26,8 @@ final class Ports {
   private static final Logger LOG = LoggerFactory.getLogger(Ports.class);
 
   private final Listeners listeners;
-  private final List<Listeners.Port> clients;
-  private final Listeners.@Nullable Port http;
+  private final List<Port> clients;
+  private final @Nullable Port http;
   private final SyslogPorts syslog;
 
   /** These answer while no broker serves. A single node has none for clients. */
@@ -67,7 +67,7 @@ final class Ports {
   /** The URLs for clients that are not on loopback. */
   List<String> exposedUrls() {
     return clients.stream()
-        .map(Listeners.Port::endpoint)
+        .map(Port::endpoint)
         .filter(Ports::isExposed)
         .map(Endpoint::url)
         .toList();
@@ -98,7 +98,7 @@ final class Ports {
   void open(Reception forClients, HttpAdapter forHttp) {
     crowd = idleClients == null ? null : new Crowd();
     Consumer<Channel> adapter = counted(forClients::attach);
-    for (Listeners.Port port : clients) {
+    for (Port port : clients) {
       port.open(adapter);
     }
     if (http != null) {

@@ -6,6 +6,7 @@ import io.freshet.events.tenant.Tenants;
 import io.freshet.server.internal.config.Endpoint;
 import io.freshet.server.internal.config.SyslogEndpoint;
 import io.freshet.server.internal.runtime.Listeners;
+import io.freshet.server.internal.runtime.Port;
 import io.netty.channel.Channel;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ public final class SyslogPorts {
   private record Taken(SyslogEndpoint listener, String url, Consumer<Receiver> opening) {}
 
   private final Listeners listeners;
-  private final List<Listeners.Port> streamPorts = new ArrayList<>();
+  private final List<Port> streamPorts = new ArrayList<>();
   private final List<Channel> datagramPorts = new ArrayList<>();
   private final List<Taken> ports;
   private final Tally tally = new Tally();
@@ -49,7 +50,7 @@ public final class SyslogPorts {
           "udp://" + listener.address().host() + ":" + number,
           opened -> opened.attachDatagrams(channel, listener));
     }
-    Listeners.Port port = listeners.bindSyslog(listener.address());
+    Port port = listeners.bindSyslog(listener.address());
     streamPorts.add(port);
     return new Taken(
         listener,
@@ -101,7 +102,7 @@ public final class SyslogPorts {
    * Stops reading. It completes, on another thread, when all that was read is stored or refused.
    */
   public CompletableFuture<Void> beginStop() {
-    streamPorts.forEach(Listeners.Port::close);
+    streamPorts.forEach(Port::close);
     return receiver == null ? CompletableFuture.completedFuture(null) : receiver.beginStop();
   }
 
