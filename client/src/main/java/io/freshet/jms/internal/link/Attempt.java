@@ -22,8 +22,9 @@ final class Attempt {
 
   Answer run(BrokerUrl url, ClientFrame.Hello hello, int timeoutMs) {
     try {
-      TlsSetup tls = endpoint.secure() ? new TlsSetup(url, endpoint) : null;
-      return Handshake.with(endpoint, tls, hello, timeoutMs, this::watch);
+      Origin origin = url.endpoints().contains(endpoint) ? Origin.URL : Origin.CLUSTER;
+      TlsSetup tls = endpoint.secure() ? new TlsSetup(url, endpoint, origin) : null;
+      return Handshake.with(endpoint, origin, tls, hello, timeoutMs, this::watch);
     } catch (JMSException e) {
       return new Answer.Failed(e);
     }

@@ -35,7 +35,6 @@ record Handshake(
     BrokerFrame.Welcome welcome,
     ClusterFrame.@Nullable Members members)
     implements Answer {
-  private static final String CHECK_URL = " Check the URL's host and port.";
 
   /**
    * Connects and says hello, all within the timeout. Each socket is announced before its use.
@@ -44,6 +43,7 @@ record Handshake(
    */
   static Answer with(
       Endpoint endpoint,
+      Origin origin,
       @Nullable TlsSetup tls,
       ClientFrame.Hello hello,
       int timeoutMs,
@@ -51,14 +51,14 @@ record Handshake(
       throws JMSException {
     byte[] greeting = greeting(hello);
     Deadline deadline = new Deadline(timeoutMs);
-    Socket socket = connect(endpoint, deadline, onSocket);
+    Socket socket = connect(endpoint, origin, deadline, onSocket);
     boolean welcomed = false;
     try {
       socket.setTcpNoDelay(true);
       Pipe pipe =
           tls == null ? new Pipe.Plain(socket) : TlsPipe.open(socket, tls.engine(), deadline);
       greet(pipe, greeting, deadline);
-      readPreface(endpoint, pipe, deadline);
+      readPreface(endpoint, origin, pipe, deadline);
       BrokerFrame first = readFrame(pipe, ClusterFrame.MAX_BYTES, deadline);
       if (first instanceof ClusterFrame.Redirect redirect) {
         return new Answer.Redirected(endpoint, socket.getInetAddress(), redirect);
@@ -71,15 +71,16 @@ record Handshake(
     } catch (SocketTimeoutException e) {
       throw failure(
           "%s accepted the connection but did not answer within %s ms.%s Or raise connectTimeoutMs, and the time for all attempts if that ran out first."
-              .formatted(endpoint, timeoutMs, CHECK_URL),
+              .formatted(endpoint, timeoutMs, origin.check()),
           e);
     } catch (IOException e) {
       JMSException explained = tls == null ? null : tls.explain(e);
       throw explained != null
           ? explained
-          : failure(endpoint + " closed the connection without a welcome." + CHECK_URL, e);
+          : failure(endpoint + " closed the connection without a welcome." + origin.check(), e);
     } catch (MalformedException e) {
-      throw failure(endpoint + " sent a malformed welcome: " + e.getMessage() + "." + CHECK_URL, e);
+      throw failure(
+          endpoint + " sent a malformed welcome: " + e.getMessage() + "." + origin.check(), e);
     } finally {
       if (!welcomed) {
         discard(socket);
@@ -108,13 +109,14 @@ record Handshake(
     return out.toArray();
   }
 
-  private static Socket connect(Endpoint endpoint, Deadline deadline, Consumer<Socket> onSocket)
+  private static Socket connect(
+      Endpoint endpoint, Origin origin, Deadline deadline, Consumer<Socket> onSocket)
       throws JMSException {
     InetAddress[] addresses;
     try {
       addresses = InetAddress.getAllByName(endpoint.host());
     } catch (UnknownHostException e) {
-      throw failure("The host of " + endpoint + " is unknown: correct the URL.", e);
+      throw failure("The host of " + endpoint + " is unknown" + origin.ifUnknown(), e);
     }
     for (int i = 0; ; i++) {
       Socket socket = new Socket();
@@ -128,28 +130,28 @@ record Handshake(
         discard(socket);
         if (i == addresses.length - 1) {
           throw failure(
-              "No broker answers at %s (%s): start one with \"freshet serve\", or correct the URL."
-                  .formatted(endpoint, e.getMessage()),
+              "No broker answers at %s (%s)%s"
+                  .formatted(endpoint, e.getMessage(), origin.ifAbsent()),
               e);
         }
       }
     }
   }
 
-  private static void readPreface(Endpoint endpoint, Pipe pipe, Deadline deadline)
+  private static void readPreface(Endpoint endpoint, Origin origin, Pipe pipe, Deadline deadline)
       throws IOException, JMSException {
     byte[] first = deadline.read(pipe, 1);
     if (first[0] == Tls.ALERT && !endpoint.secure()) {
       throw new JMSException(
-          endpoint + " speaks TLS. Start the URL with ssl://, or name the broker's tcp:// port.",
-          TlsSetup.ERROR_CODE);
+          endpoint + " speaks TLS." + origin.ifOtherScheme("ssl", "tcp"), TlsSetup.ERROR_CODE);
     }
     byte[] preface = Arrays.copyOf(first, Protocol.PREFACE_BYTES);
     if (Protocol.couldBePreface(first, 1)) {
       System.arraycopy(deadline.read(pipe, preface.length - 1), 0, preface, 1, preface.length - 1);
     }
     if (!Protocol.couldBePreface(preface, preface.length)) {
-      throw new JMSException(endpoint + " is not a Freshet broker's messaging port." + CHECK_URL);
+      throw new JMSException(
+          endpoint + " is not a Freshet broker's messaging port." + origin.check());
     }
     if (Protocol.commonVersion(preface) == 0) {
       throw new JMSException(

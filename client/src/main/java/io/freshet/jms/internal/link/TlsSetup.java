@@ -37,11 +37,13 @@ final class TlsSetup {
   static final String ERROR_CODE = "TLS";
 
   private final Endpoint endpoint;
+  private final Origin origin;
   private final @Nullable Identity identity;
   private final Presenter presenter;
   private final SSLEngine engine;
 
-  TlsSetup(BrokerUrl url, Endpoint endpoint) throws JMSException {
+  TlsSetup(BrokerUrl url, Endpoint endpoint, Origin origin) throws JMSException {
+    this.origin = origin;
     this.endpoint = endpoint;
     try {
       this.identity = identityOf(url);
@@ -88,11 +90,12 @@ final class TlsSetup {
   /** What a failure before the broker's preface means, or null if TLS is not to blame. */
   @Nullable JMSException explain(IOException failure) {
     if (failure instanceof TlsPipe.NotTlsException plain) {
-      String text =
+      String remedy =
           Protocol.couldBePreface(new byte[] {plain.firstByte}, 1)
-              ? " does not speak TLS. Start the URL with tcp://, or name the broker's ssl:// port."
-              : " does not speak TLS. Check the URL's host and port.";
-      return Failures.because(new JMSException(endpoint + text, ERROR_CODE), failure);
+              ? origin.ifOtherScheme("tcp", "ssl")
+              : origin.check();
+      return Failures.because(
+          new JMSException(endpoint + " does not speak TLS." + remedy, ERROR_CODE), failure);
     }
     Rejection rejection = Rejection.behind(failure);
     if (rejection != null) {
@@ -110,8 +113,8 @@ final class TlsSetup {
     }
     return Failures.because(
         new JMSException(
-            "The TLS handshake with %s failed (%s). Check the URL's port, and the broker's log."
-                .formatted(endpoint, text)),
+            "The TLS handshake with %s failed (%s).%s The broker's log may say more."
+                .formatted(endpoint, text, origin.check())),
         failure);
   }
 
