@@ -122,6 +122,17 @@ final class SettingValues {
 
   /** A value that was written for EMS is brought into the range, since it was right there. */
   long number(String key, ToLongFunction<String> unit, String usual, String least, String most) {
+    return number(key, unit, usual, least, most, most);
+  }
+
+  /** As that, where EMS's 0 for no limit counts as {@code unlimited}. */
+  long number(
+      String key,
+      ToLongFunction<String> unit,
+      String usual,
+      String least,
+      String most,
+      String unlimited) {
     Function<Given, Long> parser =
         given -> {
           long value = unit.applyAsLong(given.value());
@@ -132,8 +143,7 @@ final class SettingValues {
           if (!given.forEms()) {
             throw new IllegalArgumentException("is out of range. Write a value " + range + ".");
           }
-          // To EMS, 0 is no limit.
-          String nearest = value != 0 && value < unit.applyAsLong(least) ? least : most;
+          String nearest = value == 0 ? unlimited : value < unit.applyAsLong(least) ? least : most;
           findings.warning(
               given.origin(),
               key,

@@ -165,13 +165,10 @@ public record Settings(
   }
 
   private static int ceiling(SettingValues in, String key, long usual) {
+    // EMS's "no limit" must not lift what keeps the broker within its heap and its open files.
+    String fitting = String.valueOf(Math.min(usual, MOST_COUNT));
     return (int)
-        in.number(
-            key,
-            Quantities::count,
-            String.valueOf(Math.min(usual, MOST_COUNT)),
-            "1",
-            String.valueOf(MOST_COUNT));
+        in.number(key, Quantities::count, fitting, "1", String.valueOf(MOST_COUNT), fitting);
   }
 
   private static List<Endpoint> listen(SettingValues in) {

@@ -81,6 +81,15 @@ class EmsSettingsTest extends WithFolder {
   }
 
   @Test
+  void noLimitOnConnectionsKeepsTheOneThatFitsTheMachine() {
+    write("tibemsd.conf");
+    int fitting = read().settings().limits().ceilings().connections();
+    write("tibemsd.conf", "max_connections = 0");
+    assertThat(read().settings().limits().ceilings().connections()).isEqualTo(fitting);
+    assertOne(WARNING, "tibemsd.conf:1: ", "counts as " + fitting + ",");
+  }
+
+  @Test
   void eachSettingIsListedInTheOrderOfItsFile() {
     write("tibemsd.conf", "server = A", "heartbeat = soon", "io_threads = 2", "routing = off");
     assertThat(Configuration.inspect(sources).findings())
