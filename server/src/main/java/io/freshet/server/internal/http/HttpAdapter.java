@@ -59,7 +59,7 @@ public final class HttpAdapter {
             .setMaxInitialLineLength(limits.lineBytes())
             .setMaxChunkSize(1 << 20)
             .setMaxHeaderSize(limits.headerBytes());
-    channel.pipeline().addLast(new HttpServerCodec(bounds), exchanges);
+    channel.pipeline().addLast(new WrongPort(), new HttpServerCodec(bounds), exchanges);
   }
 
   /** Closes each socket once the request that it is serving has been answered. */

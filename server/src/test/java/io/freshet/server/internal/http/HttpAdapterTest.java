@@ -134,6 +134,14 @@ class HttpAdapterTest {
   }
 
   @Test
+  void aMessagingClientIsTurnedAwayThoughItsGreetingEndsNoLine() throws Exception {
+    serve();
+
+    assertThat(exchange("FRSH\0\1\0\1")).contains(" 400 ", "This port speaks HTTP.");
+    assertThat(exchange("AMQP\3\1\0\0")).contains(" 400 ", "This port speaks HTTP.");
+  }
+
+  @Test
   void whatIsMalformedOrTooLongIsAnsweredInJson() throws Exception {
     serve();
     String padding = "x".repeat(300);
