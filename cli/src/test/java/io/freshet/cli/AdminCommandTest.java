@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AdminCommandTest extends WithAdmin {
   @Test
@@ -73,6 +74,17 @@ class AdminCommandTest extends WithAdmin {
     assertThat(run.stdout() + run.stderr())
         .contains("> create user\n", "> show users\n", "6 commands failed", "no such users")
         .doesNotContain("hunter2");
+  }
+
+  @Test
+  void anotherFoldersTokenSaysWhatToDo(@TempDir Path other) throws Exception {
+    Files.writeString(other.resolve("admin.token"), "stale");
+
+    assertThat(
+            new Invocation("admin", "info", "--http", http())
+                .withEnvironment(Map.of("FRESHET_DATA", other.toString()))
+                .failsWith(1))
+        .contains("The token is wrong.", "--data");
   }
 
   @Test

@@ -13,6 +13,7 @@ import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
 import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
@@ -111,7 +112,11 @@ final class Ledger {
   MapMessage message(Map<String, Object> fields) throws JMSException {
     MapMessage message = session.createMapMessage();
     for (Map.Entry<String, Object> field : fields.entrySet()) {
-      message.setObject(field.getKey(), field.getValue());
+      try {
+        message.setObject(field.getKey(), field.getValue());
+      } catch (MessageFormatException e) {
+        throw new MessageFormatException("Field " + field.getKey() + ": " + e.getMessage());
+      }
     }
     return message;
   }

@@ -7,8 +7,12 @@ import java.sql.Wrapper;
 abstract class Unwrappable implements Wrapper {
   static <T> T cast(Object self, Class<T> type) throws SQLException {
     if (!type.isInstance(self)) {
+      String remedy =
+          type == LiveResult.class
+              ? " Only the result set of a TYPE_SCROLL_SENSITIVE statement is live."
+              : "";
       throw Errors.of(
-          Errors.BAD_ARGUMENT, "This object does not unwrap to " + type.getName() + ".");
+          Errors.BAD_ARGUMENT, "This object does not unwrap to " + type.getName() + "." + remedy);
     }
     return type.cast(self);
   }

@@ -96,6 +96,7 @@ class SqlLanguageTest {
           SELECT a FROM live.t WHERE a = ? → 32 → prepared statement
           SELECT 1; SELECT 2 → 9 → A second statement is not supported.
           DELETE FROM live.t → 1 → DELETE is not supported.
+          SHOW TABLES → 1 → SHOW is not supported. For the tables, write SELECT name FROM
           WITH x AS (SELECT 1) SELECT 1 → 1 → WITH is not supported.
           CREATE TABLE x (a INT) → 1 → CREATE TABLE is not supported.
           CREATE OR REPLACE VIEW v AS SELECT 1 → 1 → CREATE OR REPLACE is not supported.

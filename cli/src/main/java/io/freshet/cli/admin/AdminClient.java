@@ -121,6 +121,9 @@ public final class AdminClient {
             .timeout(changes ? CHANGE_TIMEOUT : VIEW_TIMEOUT);
     try {
       Answer answer = exchange(request.build());
+      if (answer.status() == UNAUTHORIZED && authorization().startsWith("Bearer ")) {
+        throw refusal(answer).followedBy("Name that folder with --data.");
+      }
       if (answer.status() / 100 != 2) {
         throw refusal(answer);
       }

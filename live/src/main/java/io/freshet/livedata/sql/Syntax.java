@@ -43,6 +43,9 @@ final class Syntax {
     this.words = words;
     if (first().is("(")) {
       throw first().unsupported("A query in brackets");
+    } else if (first().is("SHOW")) {
+      throw first()
+          .fault("SHOW is not supported. For the tables, write SELECT name FROM \"$sys.tables\".");
     } else if (!first().is("SELECT")) {
       throw first().kind() == Kind.NAME
           ? first().fault(first().shown() + " is not supported. A query starts with SELECT.")

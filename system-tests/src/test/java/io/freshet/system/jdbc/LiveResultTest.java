@@ -1,6 +1,7 @@
 package io.freshet.system.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.freshet.jdbc.LiveResult;
 import io.freshet.system.fixture.Background;
@@ -32,6 +33,14 @@ class LiveResultTest extends WithDriver {
       assertThat(rows.absolute(0)).isFalse();
       shown = lines(rows, labels.split(" ", -1));
     }
+  }
+
+  @Test
+  void aSnapshotSaysHowToGetALiveResult() throws Exception {
+    ResultSet rows = connection.createStatement().executeQuery("SELECT BID FROM live.fx");
+
+    assertThatThrownBy(() -> rows.unwrap(LiveResult.class))
+        .hasMessageContaining("TYPE_SCROLL_SENSITIVE");
   }
 
   @Test

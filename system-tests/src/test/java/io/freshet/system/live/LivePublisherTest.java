@@ -327,7 +327,8 @@ class LivePublisherTest extends WithLiveApi {
     fx.publish("A", Map.of("V", 1));
 
     assertThatThrownBy(() -> fx.update("A", Map.of("V", 2, "WHEN", new ArrayList<>())))
-        .isInstanceOf(MessageFormatException.class);
+        .isInstanceOf(MessageFormatException.class)
+        .hasMessageContainingAll("WHEN", "ArrayList");
     for (String key : List.of("", "*", "A.>", "?KEY_=A", "A\tB")) {
       assertThatThrownBy(() -> fx.publish(key, Map.of()))
           .isInstanceOf(InvalidDestinationException.class);
