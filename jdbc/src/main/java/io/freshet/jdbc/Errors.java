@@ -13,6 +13,7 @@ import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL states, and the exceptions that JDBC prescribes for them. */
 final class Errors {
@@ -112,6 +113,12 @@ final class Errors {
   static SQLException interrupted() {
     Thread.currentThread().interrupt();
     return of(CANCELLED, "The thread was interrupted.");
+  }
+
+  static void requireNotNull(@Nullable Object value, String what) throws SQLException {
+    if (value == null) {
+      throw of(BAD_ARGUMENT, what + " is null.");
+    }
   }
 
   static void requireNotNegative(long value, String what) throws SQLException {

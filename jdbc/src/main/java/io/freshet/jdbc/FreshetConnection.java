@@ -3,6 +3,7 @@ package io.freshet.jdbc;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
@@ -42,7 +43,9 @@ final class FreshetConnection extends RefusingConnection {
       throw Errors.of(Errors.BAD_ARGUMENT, type + " is not a type of result set.");
     }
     if (concurrency != ResultSet.CONCUR_READ_ONLY) {
-      throw Errors.unsupported("An updatable result set");
+      throw concurrency == ResultSet.CONCUR_UPDATABLE
+          ? Errors.unsupported("An updatable result set")
+          : Errors.of(Errors.BAD_ARGUMENT, concurrency + " is not a concurrency of result sets.");
     }
   }
 
@@ -84,6 +87,7 @@ final class FreshetConnection extends RefusingConnection {
 
   @Override
   public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+    StatementSettings.checkGeneratedKeys(generatedKeys);
     return prepareStatement(sql);
   }
 
@@ -181,7 +185,9 @@ final class FreshetConnection extends RefusingConnection {
   @Override
   public void setHoldability(int holdability) throws SQLException {
     if (holdability != getHoldability()) {
-      throw Errors.unsupported("Closing cursors at a commit");
+      throw holdability == ResultSet.CLOSE_CURSORS_AT_COMMIT
+          ? Errors.unsupported("Closing cursors at a commit")
+          : Errors.of(Errors.BAD_ARGUMENT, holdability + " is not a holdability.");
     }
   }
 
@@ -215,6 +221,8 @@ final class FreshetConnection extends RefusingConnection {
 
   @Override
   public void setTypeMap(Map<String, Class<?>> types) throws SQLException {
+    link.requireOpen();
+    Errors.requireNotNull(types, "The map of types");
     if (!types.isEmpty()) {
       throw Errors.unsupported("A map of types");
     }
@@ -233,13 +241,25 @@ final class FreshetConnection extends RefusingConnection {
   }
 
   @Override
-  public void setClientInfo(String name, String value) {
+  public void setClientInfo(String name, String value) throws SQLClientInfoException {
+    requireOpenForClientInfo();
     warning = new SQLWarning("The client info " + name + " is not kept.", WARNING);
   }
 
   @Override
-  public void setClientInfo(Properties properties) {
-    properties.stringPropertyNames().forEach(name -> setClientInfo(name, ""));
+  public void setClientInfo(Properties properties) throws SQLClientInfoException {
+    requireOpenForClientInfo();
+    for (String name : properties.stringPropertyNames()) {
+      setClientInfo(name, "");
+    }
+  }
+
+  private void requireOpenForClientInfo() throws SQLClientInfoException {
+    try {
+      link.requireOpen();
+    } catch (SQLException e) {
+      throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
+    }
   }
 
   @Override
@@ -263,6 +283,7 @@ final class FreshetConnection extends RefusingConnection {
   @Override
   public void setNetworkTimeout(Executor executor, int timeoutMs) throws SQLException {
     link.requireOpen();
+    Errors.requireNotNull(executor, "The executor");
     Errors.requireNotNegative(timeoutMs, "A timeout");
     link.setNetworkTimeoutMs(timeoutMs);
   }
@@ -290,7 +311,8 @@ final class FreshetConnection extends RefusingConnection {
   }
 
   @Override
-  public void abort(Executor executor) {
+  public void abort(Executor executor) throws SQLException {
+    Errors.requireNotNull(executor, "The executor");
     link.close(0);
   }
 

@@ -35,6 +35,11 @@ sealed class FreshetResultSet extends TypedResultSet permits LiveResultSet {
     return shown;
   }
 
+  @Override
+  final void requireOpen() throws SQLException {
+    grid();
+  }
+
   final synchronized void show(Grid newer) {
     if (grid != null) {
       grid = newer;
@@ -158,7 +163,7 @@ sealed class FreshetResultSet extends TypedResultSet permits LiveResultSet {
 
   @Override
   public boolean wasNull() throws SQLException {
-    grid();
+    requireOpen();
     return wasNull;
   }
 
@@ -174,17 +179,19 @@ sealed class FreshetResultSet extends TypedResultSet permits LiveResultSet {
 
   @Override
   public @Nullable Statement getStatement() throws SQLException {
-    grid();
+    requireOpen();
     return statement;
   }
 
   @Override
-  public int getType() {
+  public int getType() throws SQLException {
+    requireOpen();
     return type;
   }
 
   @Override
-  public int getHoldability() {
+  public int getHoldability() throws SQLException {
+    requireOpen();
     return HOLD_CURSORS_OVER_COMMIT;
   }
 
@@ -195,22 +202,24 @@ sealed class FreshetResultSet extends TypedResultSet permits LiveResultSet {
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    grid();
+    requireOpen();
     return null;
   }
 
   @Override
   public void clearWarnings() throws SQLException {
-    grid();
+    requireOpen();
   }
 
   @Override
-  public int getFetchDirection() {
+  public int getFetchDirection() throws SQLException {
+    requireOpen();
     return fetchDirection;
   }
 
   @Override
   public void setFetchDirection(int direction) throws SQLException {
+    requireOpen();
     if (StatementSettings.checkedDirection(direction) != FETCH_FORWARD) {
       requireScrollable();
     }
@@ -218,12 +227,14 @@ sealed class FreshetResultSet extends TypedResultSet permits LiveResultSet {
   }
 
   @Override
-  public int getFetchSize() {
+  public int getFetchSize() throws SQLException {
+    requireOpen();
     return fetchSize;
   }
 
   @Override
   public void setFetchSize(int rows) throws SQLException {
+    requireOpen();
     Errors.requireNotNegative(rows, "A fetch size");
     fetchSize = rows;
   }

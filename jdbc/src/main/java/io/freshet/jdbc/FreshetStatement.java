@@ -113,7 +113,7 @@ class FreshetStatement extends StatementSettings {
   }
 
   final void onResultClosed() {
-    if (isCloseOnCompletion()) {
+    if (closesOnCompletion()) {
       close();
     }
   }
@@ -130,6 +130,7 @@ class FreshetStatement extends StatementSettings {
 
   @Override
   public boolean execute(String sql, int generatedKeys) throws SQLException {
+    checkGeneratedKeys(generatedKeys);
     return execute(sql);
   }
 
@@ -150,6 +151,7 @@ class FreshetStatement extends StatementSettings {
 
   @Override
   public int executeUpdate(String sql, int generatedKeys) throws SQLException {
+    checkGeneratedKeys(generatedKeys);
     return executeUpdate(sql);
   }
 
@@ -194,14 +196,17 @@ class FreshetStatement extends StatementSettings {
 
   @Override
   public boolean getMoreResults(int current) throws SQLException {
-    if (current == KEEP_CURRENT_RESULT) {
-      throw Errors.unsupported("KEEP_CURRENT_RESULT");
-    }
-    return getMoreResults();
+    return switch (current) {
+      case CLOSE_CURRENT_RESULT -> getMoreResults();
+      case KEEP_CURRENT_RESULT -> throw Errors.unsupported("KEEP_CURRENT_RESULT");
+      case CLOSE_ALL_RESULTS -> throw Errors.unsupported("CLOSE_ALL_RESULTS");
+      default -> throw Errors.of(Errors.BAD_ARGUMENT, current + " is not a way to leave a result.");
+    };
   }
 
   @Override
-  public int getResultSetType() {
+  public int getResultSetType() throws SQLException {
+    requireOpen();
     return resultType;
   }
 

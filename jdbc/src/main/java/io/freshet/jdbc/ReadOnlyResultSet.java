@@ -18,6 +18,8 @@ import java.sql.Timestamp;
 
 /** Refuses each way to change a row. */
 abstract class ReadOnlyResultSet extends Unwrappable implements ResultSet {
+  abstract void requireOpen() throws SQLException;
+
   private static SQLException readOnly() {
     return Errors.of(Errors.UNSUPPORTED, "A result set is read-only. Publish rows with JMS.");
   }
@@ -477,22 +479,26 @@ abstract class ReadOnlyResultSet extends Unwrappable implements ResultSet {
   }
 
   @Override
-  public final boolean rowUpdated() {
+  public final boolean rowUpdated() throws SQLException {
+    requireOpen();
     return false;
   }
 
   @Override
-  public final boolean rowInserted() {
+  public final boolean rowInserted() throws SQLException {
+    requireOpen();
     return false;
   }
 
   @Override
-  public final boolean rowDeleted() {
+  public final boolean rowDeleted() throws SQLException {
+    requireOpen();
     return false;
   }
 
   @Override
-  public final int getConcurrency() {
+  public final int getConcurrency() throws SQLException {
+    requireOpen();
     return CONCUR_READ_ONLY;
   }
 }

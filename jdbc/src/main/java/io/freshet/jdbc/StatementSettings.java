@@ -26,6 +26,17 @@ abstract class StatementSettings extends Unwrappable implements Statement {
     return direction;
   }
 
+  static void checkGeneratedKeys(int choice) throws SQLException {
+    if (choice != RETURN_GENERATED_KEYS && choice != NO_GENERATED_KEYS) {
+      throw Errors.of(
+          Errors.BAD_ARGUMENT, choice + " is neither RETURN_GENERATED_KEYS nor NO_GENERATED_KEYS.");
+    }
+  }
+
+  final boolean closesOnCompletion() {
+    return closesOnCompletion;
+  }
+
   @Override
   public int getMaxRows() throws SQLException {
     return (int) Math.min(getLargeMaxRows(), Integer.MAX_VALUE);
@@ -131,17 +142,20 @@ abstract class StatementSettings extends Unwrappable implements Statement {
   }
 
   @Override
-  public boolean isCloseOnCompletion() {
+  public boolean isCloseOnCompletion() throws SQLException {
+    requireOpen();
     return closesOnCompletion;
   }
 
   @Override
-  public int getResultSetConcurrency() {
+  public int getResultSetConcurrency() throws SQLException {
+    requireOpen();
     return ResultSet.CONCUR_READ_ONLY;
   }
 
   @Override
-  public int getResultSetHoldability() {
+  public int getResultSetHoldability() throws SQLException {
+    requireOpen();
     return ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
 

@@ -171,6 +171,7 @@ abstract class TypedResultSet extends LabelledResultSet {
 
   @Override
   public final <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+    Errors.requireNotNull(type, "The type");
     Object value = value(column);
     return value == null ? null : Conversions.to(type, value);
   }
