@@ -17,6 +17,8 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
 import org.junit.jupiter.api.Test;
 
 class SyslogTest extends WithSyslog {
@@ -131,6 +133,33 @@ class SyslogTest extends WithSyslog {
       assertThat(next().text("msg")).isEqualTo("secret");
     }
     assertThat(call("GET", "/acme/rejects", "")).contains("plain");
+  }
+
+  @Test
+  void aTlsSenderThatWaitsAfterItsCloseNotifyGetsOneBack() throws Exception {
+    Certified authority = Certified.root("Authority");
+    Certified identity = authority.issue("broker");
+    broker.set("ssl_server_identity", identity.identityFile(scratch));
+    start("ssl://127.0.0.1:0" + ACME);
+    SSLSocketFactory layers = identity.context(authority).getSocketFactory();
+    InetSocketAddress address = address(0);
+
+    for (String version : List.of("TLSv1.3", "TLSv1.2")) {
+      // Layered like this, the TCP connection stays open in both directions.
+      try (Socket plain = new Socket(address.getAddress(), address.getPort());
+          var tls = (SSLSocket) layers.createSocket(plain, "127.0.0.1", address.getPort(), false)) {
+        tls.setEnabledProtocols(new String[] {version});
+        tls.setSoTimeout(30_000);
+        tls.getOutputStream().write((counted(HEAD + "- one") + HEAD + "- last").getBytes(UTF_8));
+        tls.shutdownOutput();
+
+        assertThat(tls.getInputStream().read()).as(version).isEqualTo(-1);
+        assertThat(take(2))
+            .map(event -> event.row("msg", "truncated"))
+            .containsExactly("one -", "last -");
+        awaitCount("connections", 0);
+      }
+    }
   }
 
   @Test
