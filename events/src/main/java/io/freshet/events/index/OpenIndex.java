@@ -6,6 +6,8 @@ import java.util.Objects;
 import org.apache.lucene.index.ConcurrentMergeScheduler;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.MergeScheduler;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,10 @@ final class OpenIndex {
   private final Directory directory;
   private final long memoryBytes;
   private volatile @Nullable IndexWriter writer;
+
+  /** Kept apart, since a writer that another thread has closed refuses to tell its settings. */
+  private volatile @Nullable MergeScheduler scheduler;
+
   private @Nullable DirectoryReader view;
   private long viewedAtNs;
   private boolean viewIsDue;
@@ -30,7 +36,9 @@ final class OpenIndex {
   IndexWriter writer() throws IOException {
     IndexWriter open = writer;
     if (open == null) {
-      open = new IndexWriter(directory, IndexTuning.config(memoryBytes));
+      IndexWriterConfig config = IndexTuning.config(memoryBytes);
+      open = new IndexWriter(directory, config);
+      scheduler = config.getMergeScheduler();
       writer = open;
       dropView();
     }
@@ -73,7 +81,7 @@ final class OpenIndex {
     IndexWriter open = writer;
     return open != null
         && open.isOpen()
-        && open.getConfig().getMergeScheduler() instanceof ConcurrentMergeScheduler merges
+        && scheduler instanceof ConcurrentMergeScheduler merges
         && merges.mergeThreadCount() > 0;
   }
 
