@@ -26,7 +26,12 @@ final class Bulk {
       DateTimeFormatter.ofPattern("uuuu.MM.dd", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   /** What became of one document. The type and the reason are empty unless it failed. */
-  record Result(int status, String type, String reason) {}
+  record Result(int status, String type, String reason) {
+    /** It was created, or is there already, or an ingest pipeline has dropped it, which is 200. */
+    boolean isSettled() {
+      return status / 100 == 2 || status == 409;
+    }
+  }
 
   private Bulk() {}
 

@@ -77,7 +77,12 @@ public final class OpenSearchSink implements EventSink {
     ByteWriter request = Bulk.request(tenant, documents);
     Answer answer =
         cluster.call("POST", Bulk.PATH, "application/x-ndjson", request.array(), request.size());
-    if (answer.status() == 413 && documents.size() > 1) {
+    if (answer.status() == 413) {
+      if (documents.size() == 1) {
+        throw new IOException(
+            "OpenSearch refuses one event of %d bytes as too large (413). Raise its http.max_content_length."
+                .formatted(request.size()));
+      }
       int half = documents.size() / 2;
       List<Document> again = new ArrayList<>(send(tenant, documents.subList(0, half)));
       again.addAll(send(tenant, documents.subList(half, documents.size())));
@@ -92,7 +97,7 @@ public final class OpenSearchSink implements EventSink {
     for (int i = 0; i < results.size(); i++) {
       Result result = results.get(i);
       Document document = documents.get(i);
-      if (result.status() == 201 || result.status() == 409) {
+      if (result.isSettled()) {
         continue;
       }
       if (blamesContent(result) && document.refusal() == null) {

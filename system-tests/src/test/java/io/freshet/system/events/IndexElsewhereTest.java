@@ -67,6 +67,19 @@ class IndexElsewhereTest extends WithJobs {
     awaitIndexed(publishTexts(more));
     assertThat(mock.stored()).hasSize(TEXTS.size() + more.size()).containsAll(more);
     assertThat(mock.offered).containsExactly("a", "b", "c", "busy", "d", "e", "f", "g", "busy");
+
+    // An ingest pipeline answers 200 for what it drops.
+    mock.offered.clear();
+    mock.verdict = text -> text.equals("noise") ? 200 : 201;
+    awaitIndexed(publishTexts(List.of("noise", "h")));
+    assertThat(mock.offered).containsExactly("noise", "h");
+
+    mock.mostDocuments = 0;
+    String large = publishTexts(List.of("large"));
+    awaitLog("Raise its http.max_content_length");
+    mock.mostDocuments = 1;
+    awaitIndexed(large);
+    assertThat(mock.stored()).contains("large");
   }
 
   @Test

@@ -80,7 +80,7 @@ final class MockOpenSearch implements AutoCloseable {
       if (status == 201 && textsById.putIfAbsent(id, text) != null) {
         status = 409;
       }
-      String error = status == 201 ? "" : ",\"error\":{\"type\":\"mock\",\"reason\":\"not\\nnow\"}";
+      String error = status < 300 ? "" : ",\"error\":{\"type\":\"mock\",\"reason\":\"not\\nnow\"}";
       items.add("{\"create\":{\"status\":" + status + error + "}}");
     }
     return items.toString();
