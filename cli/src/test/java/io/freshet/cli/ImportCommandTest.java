@@ -33,7 +33,7 @@ class ImportCommandTest extends WithAdmin {
         .containsPattern("Imported (\\d+) definitions: \\1 created")
         .contains(
             "set password NAME':\n  bob\n\n",
-            "freshet.conf:\n  authorization=enabled",
+            "file of the same name:\n  authorization=enabled",
             "empty queues.conf")
         .doesNotContain("queues=");
 

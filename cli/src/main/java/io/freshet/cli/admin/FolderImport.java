@@ -72,7 +72,8 @@ public final class FolderImport {
         answer.list("needPassword", String.class));
     addList(
         lines,
-        "These settings are not definitions. To keep them, put them in the broker's freshet.conf:",
+        // A value that tibemsd.conf may hold, such as 0 for no limit, can be wrong in freshet.conf.
+        "These settings are not definitions. To keep one, put it in the broker's file of the same name:",
         settings.stream().map(s -> s.text("text") + "  (" + s.text("origin") + ")").toList());
     addList(lines, "The files also had these effects, which definitions do not have:", notes);
     report.done(answer.with("settings", settings, "notes", notes), lines.toArray(String[]::new));

@@ -50,7 +50,7 @@ final class CrossChecks {
       findings.warning(
           "",
           "authorization",
-          "Nobody can log in, since no user is defined. Add one to users.conf.");
+          "Nobody can log in, since no user is defined. Add one to users.conf, or with freshet admin.");
     }
     if (switches.authorization()
         && !switches.declaredQueuesOnly()
