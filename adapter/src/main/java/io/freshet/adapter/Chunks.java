@@ -1,6 +1,7 @@
 package io.freshet.adapter;
 
 import io.freshet.wire.ByteWriter;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,13 @@ public final class Chunks {
     if (tail.size() >= LEAST_CHUNK_BYTES) {
       closeTail();
     }
+  }
+
+  /** Takes a copy of all that is left in a buffer. */
+  public void addRest(ByteBuffer bytes) {
+    byte[] rest = new byte[bytes.remaining()];
+    bytes.get(rest);
+    add(rest);
   }
 
   public long sizeBytes() {

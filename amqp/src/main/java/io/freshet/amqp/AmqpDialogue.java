@@ -67,9 +67,7 @@ public final class AmqpDialogue implements Dialogue, Sasl.Listener {
 
   private void take(ByteBuffer bytes) {
     if (stage == Stage.CHECKING_LOGIN) {
-      byte[] rest = new byte[bytes.remaining()];
-      bytes.get(rest);
-      held.add(rest);
+      held.addRest(bytes);
       line.setReading(false);
     } else if (stage == Stage.FIRST_HEADER || stage == Stage.SECOND_HEADER) {
       byte[] header = frames.nextHeader(bytes);

@@ -8,6 +8,7 @@ import io.freshet.jms.internal.jndi.Entries.Kind;
 import io.freshet.jms.internal.url.BrokerUrl;
 import io.freshet.jms.internal.url.Option;
 import io.freshet.jms.internal.url.Spelling;
+import io.freshet.wire.EditDistance;
 import jakarta.jms.InvalidDestinationRuntimeException;
 import java.util.Collections;
 import java.util.Comparator;
@@ -172,10 +173,10 @@ final class AdministeredObjects implements Directory {
       return "Set " + Context.PROVIDER_URL + " to the broker's URL.";
     }
     Map<String, Integer> distances = new TreeMap<>();
-    bound.keySet().forEach(name -> distances.put(name, Spelling.distance(path, name)));
+    bound.keySet().forEach(name -> distances.put(name, EditDistance.between(path, name)));
     for (String folder : Set.of(DYNAMIC_QUEUES, DYNAMIC_TOPICS)) {
       distances.put(
-          folder + path.substring(firstPart.length()), Spelling.distance(firstPart, folder));
+          folder + path.substring(firstPart.length()), EditDistance.between(firstPart, folder));
     }
     Map.Entry<String, Integer> nearest =
         Collections.min(distances.entrySet(), Comparator.comparing(Map.Entry::getValue));

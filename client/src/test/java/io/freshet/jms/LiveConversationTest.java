@@ -180,13 +180,13 @@ class LiveConversationTest {
 
     message.setJMSPriority(1);
     assertThat(message.getJMSDestination()).isEqualTo(TOPIC);
-    var forwarded = FreshetMessage.received(encode(message), 1, 1, null);
+    var forwarded = FreshetMessage.received(encode(message), 1, null);
     assertThat(properties(forwarded)).isEqualTo(properties(message)).hasSize(5);
 
     message.clearProperties();
     message.setByteProperty(TYPE, (byte) 2);
     assertThat(message.getByteProperty(TYPE)).isEqualTo((byte) 2);
-    assertThat(properties(FreshetMessage.received(encode(message), 1, 1, null)))
+    assertThat(properties(FreshetMessage.received(encode(message), 1, null)))
         .isEqualTo(Map.of(TYPE, (byte) 2));
   }
 

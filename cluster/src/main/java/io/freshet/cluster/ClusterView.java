@@ -21,6 +21,9 @@ public record ClusterView(
     long leaderChanges,
     List<Node> nodes) {
 
+  /** A healthy node shuts its port while Ratis starts, so a silence this short means nothing. */
+  public static final long STARTING_MS = 5000;
+
   /** What a node is doing. */
   public enum Role {
     LEADER,

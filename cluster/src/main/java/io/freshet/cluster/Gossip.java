@@ -20,9 +20,6 @@ final class Gossip {
   private static final long TIMEOUT_MS = 2500;
   private static final long RECENT_MS = 15_000;
 
-  /** A healthy node shuts its port for a moment while Ratis starts. */
-  private static final long STARTING_MS = 5000;
-
   /**
    * What is known of a node.
    *
@@ -102,7 +99,9 @@ final class Gossip {
               ? new Heard(node, report, System.nanoTime(), null, dueIndex)
               : new Heard(node, before.last, before.heardAtNs, explain(failure), before.dueIndex);
       heard.replace(node.name(), before, now);
-      if (now.fault != null && now.silentMs() > STARTING_MS && missed.add(node.name())) {
+      if (now.fault != null
+          && now.silentMs() > ClusterView.STARTING_MS
+          && missed.add(node.name())) {
         LOG.warn("Node {} is out of reach. {}", node.name(), now.fault);
       } else if (now.fault == null && missed.remove(node.name())) {
         LOG.info("Node {} answers.", node.name());

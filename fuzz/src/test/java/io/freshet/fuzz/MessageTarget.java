@@ -79,7 +79,7 @@ final class MessageTarget implements Target, MessageContext {
     edited = MessageEdits.readdressed(MessageEdits.withoutExpiration(edited), Address.topic("t"));
     MessageFormat.check(MessageEdits.stamped(edited, Stamp.REASON, null));
 
-    FreshetMessage message = FreshetMessage.received(input, 1, 1, this);
+    FreshetMessage message = FreshetMessage.received(input, 1, this);
     readHead(message);
     readBody(message);
     attempt(message::toString);

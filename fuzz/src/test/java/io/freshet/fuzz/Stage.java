@@ -64,7 +64,7 @@ final class Stage implements Owner {
             ++runId,
             nowMs);
     broker.start(definitions -> rules, (user, text) -> {});
-    adapter = new Reception(broker, this, settings, null, NO_AUDIT); // Nobody has to log in.
+    adapter = new Reception(broker, this, settings, null, NO_AUDIT, null); // Nobody has to log in.
     settle();
     assertThat(broker.isServing()).isTrue();
   }

@@ -86,9 +86,7 @@ public final class StompDialogue implements Dialogue, Client.Listener {
 
   private void take(ByteBuffer bytes) throws RefusedException {
     if (checkingLogin) {
-      byte[] rest = new byte[bytes.remaining()];
-      bytes.get(rest);
-      held.add(rest);
+      held.addRest(bytes);
       line.setReading(false);
       return;
     }

@@ -36,15 +36,11 @@ final class Codes {
   static final int BINARY8 = 0xa0;
   static final int STRING8 = 0xa1;
   static final int SYMBOL8 = 0xa3;
-  static final int BINARY32 = 0xb0;
-  static final int STRING32 = 0xb1;
-  static final int SYMBOL32 = 0xb3;
   static final int LIST8 = 0xc0;
   static final int MAP8 = 0xc1;
   static final int LIST32 = 0xd0;
   static final int MAP32 = 0xd1;
   static final int ARRAY8 = 0xe0;
-  static final int ARRAY32 = 0xf0;
 
   /** Turns the code of a type with a one-byte size into that of its four-byte form. */
   static final int WIDE = 0x10;

@@ -53,7 +53,7 @@ public class CodecBenchmark extends Defaults {
 
   @Benchmark
   public long decodeAndRead() throws JMSException {
-    var message = (BytesMessage) FreshetMessage.received(encoded, 1, 1, NO_SESSION);
+    var message = (BytesMessage) FreshetMessage.received(encoded, 1, NO_SESSION);
     return message.getIntProperty("sender")
         + message.getLongProperty("seq")
         + message.readBytes(body);

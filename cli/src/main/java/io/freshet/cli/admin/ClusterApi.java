@@ -38,33 +38,41 @@ public final class ClusterApi {
     long endNs = System.nanoTime() + limit.toNanos();
     long troubledAtNs = System.nanoTime();
     while (true) {
-      String obstacles = client.broker() + " does not answer.";
-      try {
-        // Only a leader that serves answers the first route, so it leads to the node to ask.
-        boolean served = client.poll(Route.to("server"), POLL_TIMEOUT) != null;
-        Json answer = client.poll(CLUSTER, POLL_TIMEOUT);
-        if (answer != null) {
-          var status = new ClusterStatus(answer);
-          obstacles = served ? String.join(" ", status.obstacles()) : "No leader serves.";
-          if (obstacles.isEmpty() && System.nanoTime() - troubledAtNs >= STEADY_NS) {
-            return status;
-          }
-        }
-      } catch (Failure e) {
-        if (!e.isPassing()) {
-          throw e;
-        }
-        obstacles = Failure.reason(e);
-      }
-      if (!obstacles.isEmpty()) {
+      Look look = look();
+      if (look.ready == null) {
         troubledAtNs = System.nanoTime();
         if (troubledAtNs - endNs >= 0) {
           throw Failure.failed(
-              "The cluster is not ready after " + limit.toSeconds() + " s. " + obstacles);
+              "The cluster is not ready after " + limit.toSeconds() + " s. " + look.obstacles);
         }
-        tell(obstacles);
+        tell(look.obstacles);
+      } else if (System.nanoTime() - troubledAtNs >= STEADY_NS) {
+        return look.ready;
       }
       Thread.sleep(POLL_MS);
+    }
+  }
+
+  /** The status of a cluster that is ready, or else what is in the way. */
+  private record Look(@Nullable ClusterStatus ready, String obstacles) {}
+
+  private Look look() throws InterruptedException {
+    String silence = client.broker() + " does not answer.";
+    try {
+      // Only a leader that serves answers the first route, so it leads to the node to ask.
+      boolean served = client.poll(Route.to("server"), POLL_TIMEOUT) != null;
+      Json answer = client.poll(CLUSTER, POLL_TIMEOUT);
+      if (answer == null) {
+        return new Look(null, silence);
+      }
+      var status = new ClusterStatus(answer);
+      String obstacles = served ? String.join(" ", status.obstacles()) : "No leader serves.";
+      return new Look(obstacles.isEmpty() ? status : null, obstacles);
+    } catch (Failure e) {
+      if (!e.isPassing()) {
+        throw e;
+      }
+      return new Look(null, Failure.reason(e));
     }
   }
 

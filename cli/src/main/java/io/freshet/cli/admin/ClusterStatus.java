@@ -1,6 +1,7 @@
 package io.freshet.cli.admin;
 
 import io.freshet.cli.Escapes;
+import io.freshet.server.internal.admin.ClusterRoutes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,9 +14,6 @@ public record ClusterStatus(Json json) {
   private static final long CAUGHT_UP_ENTRIES = 1000;
 
   private static final long FRESH_MS = 2000;
-
-  /** A healthy node shuts its port for a moment when it begins to follow the log. */
-  private static final long STARTING_MS = 5000;
 
   private List<Json> nodes() {
     return json.list("nodes", Json.class);
@@ -63,7 +61,7 @@ public record ClusterStatus(Json json) {
 
   private static String progress(Json node) {
     String role = node.text("role");
-    if (role.equals("unreachable") && node.number("silentMs") < STARTING_MS) {
+    if (role.equals("unreachable") && node.number("silentMs") < ClusterRoutes.STARTING_MS) {
       return "Node " + node.text("name") + " has yet to answer.";
     }
     String lag = String.format(Locale.ROOT, "%,d entries behind", node.number("lagEntries"));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshet.jms.internal.url.Spelling;
+import io.freshet.wire.EditDistance;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
@@ -125,7 +126,7 @@ public final class Entries {
 
   /** Strict with short words, since "query" and "logic" may well be somebody else's keys. */
   private static boolean isSlipFor(String given, String known) {
-    return Spelling.distance(given, known) <= (known.length() > SHORT_WORD_CHARS ? 2 : 1)
+    return EditDistance.between(given, known) <= (known.length() > SHORT_WORD_CHARS ? 2 : 1)
         || Arrays.equals(sortedLetters(given), sortedLetters(known));
   }
 

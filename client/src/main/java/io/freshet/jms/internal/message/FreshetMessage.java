@@ -22,7 +22,6 @@ public sealed class FreshetMessage extends MessageWithProperties
         FreshetStreamMessage,
         FreshetTextMessage {
   private @Nullable MessageContext receiver;
-  private long brokerId;
   private boolean bodyReadOnly;
 
   /** Whether the body is the one that arrived, and that was compressed. */
@@ -48,8 +47,7 @@ public sealed class FreshetMessage extends MessageWithProperties
    * Wraps a delivery without decoding it. The array must be sound by {@link MessageFormat#check}.
    * It is kept and never changed, so a redelivery may wrap it again.
    */
-  public static FreshetMessage received(
-      byte[] encoded, long brokerId, int deliveryCount, MessageContext context) {
+  public static FreshetMessage received(byte[] encoded, int deliveryCount, MessageContext context) {
     FreshetMessage message =
         switch (MessageFormat.bodyType(encoded)) {
           case MessageFormat.BODY_TEXT -> new FreshetTextMessage(encoded);
@@ -60,7 +58,6 @@ public sealed class FreshetMessage extends MessageWithProperties
           default -> new FreshetMessage(encoded);
         };
     message.receiver = context;
-    message.brokerId = brokerId;
     message.setDeliveryCount(deliveryCount);
     return message;
   }
@@ -72,11 +69,6 @@ public sealed class FreshetMessage extends MessageWithProperties
     message.receiver = context;
     message.setDeliveryCount(1);
     return message;
-  }
-
-  /** The broker's number for the delivery that this message came in. */
-  public final long brokerId() {
-    return brokerId;
   }
 
   /**

@@ -10,7 +10,6 @@ import io.freshet.jms.internal.send.Outbox;
 import io.freshet.jms.internal.url.Option;
 import io.freshet.wire.ClientFrame;
 import jakarta.jms.JMSException;
-import java.io.ObjectInputFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -87,19 +86,9 @@ public final class Inbox {
   }
 
   /** A browsed message was not consumed, so acknowledging it acknowledges nothing. */
-  private record Browsed(MessageContext session) implements MessageContext {
+  private record Browsed(MessageContext session) implements Handed {
     @Override
     public void acknowledge(FreshetMessage message) {}
-
-    @Override
-    public ObjectInputFilter objectFilter() {
-      return session.objectFilter();
-    }
-
-    @Override
-    public int maxMessageBytes() {
-      return session.maxMessageBytes();
-    }
   }
 
   public Settlement settlement() {
@@ -249,7 +238,6 @@ public final class Inbox {
     }
     return FreshetMessage.received(
         delivery.bytes,
-        delivery.id,
         delivery.deliveryCount,
         browsed ? browsedContext : settlement.context(delivery));
   }

@@ -9,7 +9,6 @@ import io.freshet.wire.ErrorCode;
 import io.freshet.wire.Protocol;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
-import java.io.ObjectInputFilter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -28,7 +27,7 @@ final class Receipts {
       "recover() was called before the acknowledgement, so the message will come again.";
 
   /** One handing over of one message. */
-  private final class Receipt implements MessageContext {
+  private final class Receipt implements Handed {
     final Feed feed;
     final long id;
 
@@ -53,13 +52,8 @@ final class Receipts {
     }
 
     @Override
-    public ObjectInputFilter objectFilter() {
-      return session.objectFilter();
-    }
-
-    @Override
-    public int maxMessageBytes() {
-      return session.maxMessageBytes();
+    public MessageContext session() {
+      return session;
     }
   }
 

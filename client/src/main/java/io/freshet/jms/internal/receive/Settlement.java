@@ -11,12 +11,11 @@ import io.freshet.wire.ClientFrame;
 import io.freshet.wire.ErrorCode;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
-import java.io.ObjectInputFilter;
 
 /** Ends a session's transactions. What {@code acknowledge} or {@code recover} covers is one too. */
 public final class Settlement {
   /** The context of the messages that one link has delivered. */
-  private final class Origin implements MessageContext {
+  private final class Origin implements Handed {
     /** Whether the link was lost before all of them were acknowledged. */
     volatile boolean tookBack;
 
@@ -32,13 +31,8 @@ public final class Settlement {
     }
 
     @Override
-    public ObjectInputFilter objectFilter() {
-      return session.objectFilter();
-    }
-
-    @Override
-    public int maxMessageBytes() {
-      return session.maxMessageBytes();
+    public MessageContext session() {
+      return session;
     }
   }
 

@@ -3,6 +3,7 @@ package io.freshet.jms.internal.url;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.freshet.wire.EditDistance;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -110,8 +111,8 @@ public final class BrokerUrl {
   private static String suggestionFor(String name) {
     List<String> names = Option.ALL.stream().map(Option::name).toList();
     String nearest =
-        Collections.min(names, Comparator.comparingInt(each -> Spelling.distance(name, each)));
-    if (Spelling.distance(name, nearest) <= nearest.length() / 3) {
+        Collections.min(names, Comparator.comparingInt(each -> EditDistance.between(name, each)));
+    if (EditDistance.between(name, nearest) <= nearest.length() / 3) {
       return "Did you mean " + nearest + "?";
     }
     String part = name.toLowerCase(Locale.ROOT);

@@ -154,6 +154,6 @@ class FreshetObjectMessageTest {
   private static ObjectMessage carry(Object value, String... trusted) throws JMSException {
     var sent = new FreshetObjectMessage(Trips.context());
     sent.setObject((Serializable) value);
-    return (ObjectMessage) FreshetMessage.received(Trips.send(sent), 1, 1, Trips.context(trusted));
+    return (ObjectMessage) FreshetMessage.received(Trips.send(sent), 1, Trips.context(trusted));
   }
 }

@@ -119,10 +119,9 @@ class HeadersTest {
     var context = Trips.context();
     var sent = new FreshetObjectMessage(context);
     sent.acknowledge();
-    FreshetMessage received = FreshetMessage.received(Trips.send(sent), 42, 1, context);
+    FreshetMessage received = FreshetMessage.received(Trips.send(sent), 1, context);
     received.acknowledge();
     assertThat(context.acknowledged()).containsExactly(received);
-    assertThat(received.brokerId()).isEqualTo(42);
   }
 
   @Property(tries = 200, seed = "1")

@@ -69,7 +69,7 @@ class PropertiesTest {
   void theDeliveryCountIsServedButNeverSent() throws JMSException {
     message.setIntProperty(COUNT, 9);
     byte[] encoded = Trips.send(message);
-    FreshetMessage third = FreshetMessage.received(encoded, 1, 3, Trips.context());
+    FreshetMessage third = FreshetMessage.received(encoded, 3, Trips.context());
     assertThat(third.getIntProperty(COUNT)).isEqualTo(3);
     assertThat(third.getStringProperty(COUNT)).isEqualTo("3");
     assertThat(third.getJMSRedelivered()).isTrue();

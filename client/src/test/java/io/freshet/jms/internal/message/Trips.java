@@ -49,7 +49,7 @@ final class Trips {
   }
 
   static FreshetMessage receive(byte[] encoded) {
-    return FreshetMessage.received(encoded, 7, 1, context());
+    return FreshetMessage.received(encoded, 1, context());
   }
 
   @SuppressWarnings("unchecked") // A message arrives as the class it was sent as.

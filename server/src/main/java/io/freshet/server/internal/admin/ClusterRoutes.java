@@ -11,7 +11,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The routes of the cluster. They need no broker, so an answer may outlive the one that led. */
-final class ClusterRoutes {
+public final class ClusterRoutes {
+  /** For those who read a node's {@code silentMs}, and cannot see the cluster's module. */
+  public static final long STARTING_MS = ClusterView.STARTING_MS;
+
   private final @Nullable Neighbours neighbours;
 
   /** Takes null on a single node, where every route answers 404. */

@@ -1,5 +1,6 @@
 package io.freshet.server.internal.config;
 
+import io.freshet.wire.EditDistance;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -36,7 +37,7 @@ final class Texts {
     int fewest = MAX_SLIP_EDITS + 1;
     for (String name : known) {
       if (Math.abs(name.length() - given.length()) < fewest) {
-        int edits = edits(lower(given), lower(name));
+        int edits = EditDistance.between(given, name);
         if (edits < fewest) {
           fewest = edits;
           question = " Did you mean " + name + "?";
@@ -44,22 +45,5 @@ final class Texts {
       }
     }
     return question;
-  }
-
-  private static int edits(String from, String to) {
-    int[] row = new int[to.length() + 1];
-    for (int j = 0; j < row.length; j++) {
-      row[j] = j;
-    }
-    for (int i = 0; i < from.length(); i++) {
-      int diagonal = row[0];
-      row[0] = i + 1;
-      for (int j = 1; j < row.length; j++) {
-        int replaced = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
-      }
-    }
-    return row[to.length()];
   }
 }

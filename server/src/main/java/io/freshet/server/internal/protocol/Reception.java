@@ -41,12 +41,6 @@ public final class Reception {
   /** Made for the first client of an open protocol, which spares a start its classes. */
   private @Nullable Venue venue;
 
-  /** For a broker that is not in a cluster. */
-  public Reception(
-      Broker broker, Owner owner, Settings settings, Logins logins, AuditLog auditLog) {
-    this(broker, owner, settings, logins, auditLog, null);
-  }
-
   public Reception(
       Broker broker,
       Owner owner,

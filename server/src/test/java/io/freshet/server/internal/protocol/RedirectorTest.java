@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.cluster.ClusterView;
 import io.freshet.cluster.MemberAddress;
-import io.freshet.server.internal.cluster.Neighbours;
+import io.freshet.server.internal.cluster.FixedNeighbours;
 import io.freshet.wire.BrokerFrame;
 import io.freshet.wire.ByteReader;
 import io.freshet.wire.ByteWriter;
@@ -23,7 +23,6 @@ import io.netty.channel.embedded.EmbeddedChannel;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,54 +34,19 @@ class RedirectorTest {
   private static final List<String> ALL = List.of("tcp://a:1", "tcp://b:1", "tcp://c:1");
   private static final ClientFrame HELLO = new ClientFrame.Hello(1, 1, "ann", "secret", "test");
 
-  private final Nodes nodes = new Nodes();
-  private final Redirector redirector = new Redirector(nodes, TIMEOUT_MS, 8);
+  private String leader = "b";
+  private final Redirector redirector =
+      new Redirector(new FixedNeighbours(this::view), TIMEOUT_MS, 8);
 
-  /** As node a sees them. */
-  private static final class Nodes implements Neighbours {
-    String leader = "b";
+  /** As node a sees it. */
+  private ClusterView view() {
+    return new ClusterView(
+        7, "a", leader, 3, 1, Stream.of("a", "b", "c").map(RedirectorTest::node).toList());
+  }
 
-    @Override
-    public ClusterView view() {
-      return new ClusterView(
-          7, "a", leader, 3, 1, Stream.of("a", "b", "c").map(Nodes::node).toList());
-    }
-
-    private static ClusterView.Node node(String name) {
-      var address = new MemberAddress(name, name, 2);
-      return new ClusterView.Node(
-          address, ClusterView.Role.FOLLOWER, true, 0, 0, true, "", Map.of());
-    }
-
-    @Override
-    public List<String> clientUrls(ClusterView.Node node) {
-      return List.of("tcp://" + node.name() + ":1");
-    }
-
-    @Override
-    public String httpUrl(ClusterView.Node node) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public List<String> differences(ClusterView.Node node) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public CompletableFuture<Void> add(MemberAddress node) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public CompletableFuture<Void> remove(String name) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public CompletableFuture<String> transfer(String name) {
-      throw new UnsupportedOperationException();
-    }
+  private static ClusterView.Node node(String name) {
+    var address = new MemberAddress(name, name, 2);
+    return new ClusterView.Node(address, ClusterView.Role.FOLLOWER, true, 0, 0, true, "", Map.of());
   }
 
   private EmbeddedChannel open() throws Exception {
@@ -130,7 +94,7 @@ class RedirectorTest {
   @NullSource
   @ValueSource(strings = {"a", "gone"})
   void noLeaderIsNamedUnlessAnotherNodeLeads(String leader) throws Exception {
-    nodes.leader = leader;
+    this.leader = leader;
 
     assertThat(frameOf(exchange(Protocol.preface(), HELLO)))
         .isEqualTo(new ClusterFrame.Redirect(List.of(), ALL));
@@ -143,7 +107,7 @@ class RedirectorTest {
         .asString(US_ASCII)
         .startsWith("ERROR\n")
         .contains("\ncode:STOPPING\n", "\nleader:tcp\\c//b\\c1\n");
-    nodes.leader = null;
+    leader = null;
     assertThat(exchange(connect))
         .asString(US_ASCII)
         .contains("Try again")

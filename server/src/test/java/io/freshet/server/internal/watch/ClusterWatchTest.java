@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.freshet.cluster.ClusterView;
 import io.freshet.cluster.ClusterView.Role;
 import io.freshet.cluster.MemberAddress;
+import io.freshet.server.internal.cluster.FixedNeighbours;
 import io.freshet.server.internal.cluster.Neighbours;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,46 +15,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The concerns and the metrics of a cluster. */
 class ClusterWatchTest {
-  /** A node's profile names its differences. */
-  private record Seen(ClusterView view) implements Neighbours {
-    @Override
-    public List<String> differences(ClusterView.Node node) {
-      return List.copyOf(node.profile().keySet());
-    }
-
-    @Override
-    public List<String> clientUrls(ClusterView.Node node) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public String httpUrl(ClusterView.Node node) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public CompletableFuture<Void> add(MemberAddress node) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public CompletableFuture<Void> remove(String name) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public CompletableFuture<String> transfer(String name) {
-      throw new UnsupportedOperationException();
-    }
-  }
-
   private static Neighbours cluster(Role... others) {
     List<ClusterView.Node> nodes =
         new ArrayList<>(List.of(node("n0", Role.LEADER, true, Map.of())));
@@ -64,7 +31,7 @@ class ClusterWatchTest {
   }
 
   private static Neighbours of(List<ClusterView.Node> nodes) {
-    return new Seen(new ClusterView(1, "n0", "n0", 7, 2, nodes));
+    return new FixedNeighbours(() -> new ClusterView(1, "n0", "n0", 7, 2, nodes));
   }
 
   private static ClusterView.Node node(
