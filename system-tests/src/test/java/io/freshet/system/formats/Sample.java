@@ -8,6 +8,7 @@ import io.freshet.system.fixture.ConfiguredBroker;
 import io.freshet.system.fixture.EventBroker.Tenant;
 import io.freshet.system.fixture.Messages;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import jakarta.jms.Session;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,8 @@ import java.time.Duration;
 import java.util.List;
 import javax.transaction.xa.Xid;
 import org.apache.qpid.jms.JmsConnectionFactory;
+import org.apache.qpid.jms.message.JmsMessage;
+import org.apache.qpid.jms.message.facade.JmsMessageFacade;
 
 /**
  * The data folder that an earlier build wrote, and what is in it. It holds everything twice, under
@@ -80,6 +83,11 @@ final class Sample {
       throws JMSException {
     var factory = new JmsConnectionFactory(user, password, "amqp://127.0.0.1:" + broker.port());
     return Client.start(factory.createConnection(), null, Session.AUTO_ACKNOWLEDGE);
+  }
+
+  /** The way to a message's annotations, which only the sender's own encoding keeps. */
+  static JmsMessageFacade amqpOf(Message message) {
+    return ((JmsMessage) message).getFacade();
   }
 
   /** The texts of a tenant's events that a search finds now. */

@@ -157,6 +157,7 @@ public final class SampleMaker {
     try (Client qpid = Sample.connectByAmqp(broker, half, PASSWORD)) {
       Message message = qpid.message("by AMQP", "count", 3);
       message.setJMSReplyTo(qpid.destination("queue:answers"));
+      Sample.amqpOf(message).setTracingAnnotation("x-opt-mine", "kept");
       qpid.send("queue:" + half + ".amqp", message);
     }
   }

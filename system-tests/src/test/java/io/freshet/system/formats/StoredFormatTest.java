@@ -175,6 +175,7 @@ class StoredFormatTest {
     try (Client qpid = Sample.connectByAmqp(broker, null, null)) {
       Message message = Messages.next(qpid.consumer(queue));
       assertThat(Messages.text(message)).isEqualTo("by AMQP");
+      assertThat(Sample.amqpOf(message).getTracingAnnotation("x-opt-mine")).isEqualTo("kept");
       assertThat(message.getJMSMessageID()).endsWith(":1:1:1-1");
       assertThat(message.getObjectProperty("count")).isEqualTo(3);
       assertThat(message.getJMSReplyTo()).isEqualTo(qpid.destination("queue:answers"));
