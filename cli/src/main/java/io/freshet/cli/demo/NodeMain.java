@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -25,7 +26,9 @@ final class NodeMain {
   public static void main(String[] arguments) throws InterruptedException {
     Path folder = Path.of(arguments[0]);
     var started = new CompletableFuture<FreshetServer>();
-    new Thread(() -> leaveWithDemo(folder, started), "demo-orphan").start();
+    var orphaned = new CountDownLatch(1);
+    var orphan = new Thread(() -> leaveWithDemo(folder, orphaned, started), "demo-orphan");
+    orphan.start();
     try {
       FreshetServer server =
           FreshetServer.builder()
@@ -42,13 +45,20 @@ final class NodeMain {
       server.awaitStop();
     } catch (RuntimeException e) {
       System.err.println(e.getMessage());
+      started.completeExceptionally(e);
+      // It may have failed because the others have cleared up, and have made folders since.
+      if (orphaned.await(1, TimeUnit.SECONDS)) {
+        orphan.join();
+      }
       System.exit(1);
     }
   }
 
-  private static void leaveWithDemo(Path folder, CompletableFuture<FreshetServer> started) {
+  private static void leaveWithDemo(
+      Path folder, CountDownLatch orphaned, CompletableFuture<FreshetServer> started) {
     try {
       System.in.transferTo(OutputStream.nullOutputStream());
+      orphaned.countDown();
       started.thenAcceptAsync(FreshetServer::close).get(STOP_SECONDS, TimeUnit.SECONDS);
     } catch (IOException | ExecutionException | TimeoutException | InterruptedException e) {
       System.err.println("The node did not stop in order: " + e);
