@@ -32,6 +32,7 @@ final class Trial {
       paramLabel = "NAME=VALUE",
       description = {
         "bytes=N sets the body's size; ack=N sets everyone's acknowledgement mode.",
+        "body=text|map, receive=true and queues=N vary the traffic.",
         "For live, rows=N sets the table's size, and rate=N the updates a second in snapshot."
       })
   Map<String, String> loadProperties = new LinkedHashMap<>();
