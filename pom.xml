@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.freshet</groupId>
   <artifactId>freshet-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
   <name>Freshet</name>
   <description>A fast, durable message broker behind the JMS API.</description>

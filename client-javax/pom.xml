@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.freshet</groupId>
     <artifactId>freshet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
   <artifactId>freshet-client-javax</artifactId>
   <description>The JMS provider for javax.jms 2.0, generated from the source of freshet-client.</description>

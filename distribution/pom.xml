@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.freshet</groupId>
     <artifactId>freshet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
   <artifactId>freshet-distribution</artifactId>
   <description>The command and its manual as a .tar.gz and a .zip.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.freshet</groupId>
     <artifactId>freshet-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
   <artifactId>freshet-server</artifactId>
   <description>The broker as a process or a library: settings, listeners, the native protocol and the admin routes.</description>
