@@ -25,6 +25,7 @@ public final class Benchmarks {
             .addSubcommand(new Events())
             .addSubcommand(new Scale())
             .addSubcommand(new Startup())
+            .addSubcommand(new Machine())
             .setExecutionExceptionHandler(
                 (e, command, parsed) -> {
                   if (e instanceof RunFailedException) {

@@ -19,6 +19,7 @@ enum Broker {
   ARTEMIS,
   ARTEMIS_AIO,
   ARTEMIS_BATCH,
+  ARTEMIS_TLS,
   ARTEMIS_AMQP,
   ARTEMIS_AMQP_AIO,
   ARTEMIS_AMQP_BATCH,
@@ -26,6 +27,7 @@ enum Broker {
   FRESHET,
   FRESHET_AMQP,
   FRESHET_TLS,
+  FRESHET_THREADS,
   FRESHET_SECURE,
   FRESHET_WATCHED,
   FRESHET_CLUSTER;
@@ -33,8 +35,11 @@ enum Broker {
   /** Those that are measured unless others are named. */
   static final List<Broker> USUAL = List.of(ARTEMIS, ARTEMIS_AIO, ARTEMIS_BATCH, CLASSIC, FRESHET);
 
+  static final String INITIAL_HEAP = "-Xms1g";
+  static final String MAX_HEAP = "-Xmx1g";
+
   /** For every broker and every load. */
-  static final List<String> HEAP = List.of("-Xms1g", "-Xmx1g");
+  static final List<String> HEAP = List.of(INITIAL_HEAP, MAX_HEAP);
 
   private static final String WINDOWS = "&consumerWindowSize=4194304&producerWindowSize=4194304";
   private static final String ARTEMIS_JOURNAL_TIMEOUT_NS = "120000";
@@ -52,9 +57,13 @@ enum Broker {
     return !name().startsWith("FRESHET");
   }
 
-  /** Classic has no {@code CompletionListener}. */
+  /** Classic has no {@code CompletionListener}, and only a single broker is restarted. */
   boolean supports(Workload workload) {
-    return this != CLASSIC || workload != Workload.DURABLE_ASYNC;
+    return switch (workload) {
+      case DURABLE_ASYNC -> this != CLASSIC;
+      case COLD_DRAIN -> this != FRESHET_CLUSTER;
+      default -> true;
+    };
   }
 
   Setup setup(String url, Path data, Workload workload) throws IOException, InterruptedException {
@@ -76,6 +85,11 @@ enum Broker {
               url + "?directDeliver=false;batchDelay=1",
               artemisUrl + WINDOWS + "&batchDelay=1",
               DUPS_OK_ACKNOWLEDGE);
+      case ARTEMIS_TLS -> {
+        var tls = Protection.artemisTls(url + "?directDeliver=false", data.resolveSibling("conf"));
+        String clientUrl = artemisUrl + WINDOWS + "&" + tls.clientOptions();
+        yield artemis(data, "ASYNCIO", tls.listenUrl(), clientUrl, DUPS_OK_ACKNOWLEDGE);
+      }
       case ARTEMIS_AMQP -> artemisAmqp(data, "NIO", url, ";directDeliver=true");
       case ARTEMIS_AMQP_AIO -> artemisAmqp(data, "ASYNCIO", url, ";directDeliver=false");
       case ARTEMIS_AMQP_BATCH ->
@@ -83,6 +97,11 @@ enum Broker {
       case FRESHET_AMQP -> qpid(Checkout.serveCommand(url, data), url);
       case CLASSIC -> classic(data, url);
       case FRESHET -> freshet(Checkout.serveCommand(url, data), url);
+      case FRESHET_THREADS -> {
+        var command = new ArrayList<>(Checkout.serveCommand(url, data));
+        command.addAll(List.of("--set", "io_threads=3"));
+        yield freshet(command, url);
+      }
       case FRESHET_CLUSTER -> freshet(List.of(), url); // LocalCluster starts the nodes.
       case FRESHET_WATCHED -> freshet(Checkout.serveCommand(url, data, "127.0.0.1:0"), url);
       case FRESHET_TLS -> freshet(data, Protection.tls(url, data.resolveSibling("conf")));

@@ -15,10 +15,8 @@ import picocli.CommandLine.ScopeType;
     description = {
       "Measure Freshet beside Apache Artemis and ActiveMQ Classic, in one run on this machine.",
       "Every measurement has a fresh broker, data folder and load process. The lead is Freshet's"
-          + " median against the best peer's. The -aio and -batch set-ups need libaio."
-          + " freshet-tls, freshet-secure, freshet-watched, freshet-cluster, freshet-amqp,"
-          + " artemis-amqp, artemis-amqp-aio and artemis-amqp-batch are measured only if --brokers"
-          + " names them."
+          + " median against the best peer's. The -aio and -batch set-ups and artemis-tls need"
+          + " libaio."
     },
     sortOptions = false,
     showDefaultValues = true,
@@ -28,10 +26,14 @@ import picocli.CommandLine.ScopeType;
       "  benchmarks/run queue durable-32 --brokers artemis,freshet --rounds 3"
     })
 final class Comparison implements Callable<Integer> {
-  @Parameters(paramLabel = "WORKLOAD", description = "What to measure.")
-  List<Workload> workloads = List.of(Workload.values());
+  @Parameters(paramLabel = "WORKLOAD", description = "What to measure: ${COMPLETION-CANDIDATES}.")
+  List<Workload> workloads = Workload.usual();
 
-  @Option(names = "--brokers", paramLabel = "NAME", split = ",", description = "Whom to measure.")
+  @Option(
+      names = "--brokers",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Whom to measure: ${COMPLETION-CANDIDATES}.")
   List<Broker> brokers = Broker.USUAL;
 
   @Mixin Trial trial = new Trial();

@@ -15,7 +15,12 @@ import java.util.Set;
 final class Results {
   /** The lead is that of the first of these that is measured. */
   private static final List<Broker> CONTENDERS =
-      List.of(Broker.FRESHET, Broker.FRESHET_AMQP, Broker.FRESHET_CLUSTER);
+      List.of(
+          Broker.FRESHET,
+          Broker.FRESHET_AMQP,
+          Broker.FRESHET_CLUSTER,
+          Broker.FRESHET_TLS,
+          Broker.FRESHET_THREADS);
 
   private final List<Broker> brokers;
   private final Map<String, Map<Broker, List<Double>>> figures = new LinkedHashMap<>();
@@ -77,9 +82,9 @@ final class Results {
         CONTENDERS.stream().filter(brokers::contains).findFirst().map(runs::get).orElse(null);
     if (ours != null && peers.getCount() > 0 && failed.isEmpty()) {
       double lead =
-          figure.equals("rate")
+          figure.endsWith("rate")
               ? median(ours) / peers.getMax()
-              : peers.getMin() / Math.max(median(ours), 1);
+              : Math.max(peers.getMin(), 1) / Math.max(median(ours), 1);
       row.append(String.format(Locale.ROOT, "%7.2fx", lead));
     }
     return row.toString();

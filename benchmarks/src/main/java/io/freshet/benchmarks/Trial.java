@@ -1,5 +1,7 @@
 package io.freshet.benchmarks;
 
+import io.freshet.benchmarks.load.ColdDrain;
+import io.freshet.benchmarks.load.Latency;
 import io.freshet.benchmarks.load.LiveLoad;
 import io.freshet.benchmarks.load.Load;
 import io.freshet.benchmarks.load.Workload;
@@ -33,6 +35,7 @@ final class Trial {
       description = {
         "bytes=N sets the body's size; ack=N sets everyone's acknowledgement mode.",
         "body=text|map, receive=true and queues=N vary the traffic.",
+        "rate=N is the messages a second in latency; messages=N is the backlog in cold-drain.",
         "For live, rows=N sets the table's size, and rate=N the updates a second in snapshot."
       })
   Map<String, String> loadProperties = new LinkedHashMap<>();
@@ -42,7 +45,13 @@ final class Trial {
 
   void measure(Broker broker, Workload workload, Results results)
       throws IOException, InterruptedException {
-    measure(broker, workload, Load.class, workload, results);
+    Class<?> program =
+        switch (workload) {
+          case LATENCY, DURABLE_LATENCY -> Latency.class;
+          case COLD_DRAIN -> ColdDrain.class;
+          default -> Load.class;
+        };
+    measure(broker, workload, program, workload, results);
   }
 
   void measure(Broker broker, LiveLoad.Traffic traffic, Results results)
@@ -72,12 +81,38 @@ final class Trial {
       Broker broker, Workload tunedFor, Class<?> program, Enum<?> traffic, Scratch scratch)
       throws IOException, InterruptedException {
     Broker.Setup setup = broker.setup(BrokerProcess.freeUrl(), scratch.data(), tunedFor);
-    try (var server = BrokerProcess.start(setup.server(), String.join(" ", heap), scratch)) {
-      List<String> command = loadCommand(setup, program, traffic, "" + server.process().pid());
-      return broker == Broker.FRESHET_WATCHED
-          ? runWatchedLoad(command, server, scratch)
-          : runLoad(command, scratch);
+    if (traffic == Workload.COLD_DRAIN) {
+      return runAcrossRestart(broker, setup, scratch);
     }
+    try (BrokerProcess server = start(setup, scratch)) {
+      return runLoad(broker, loadCommand(setup, program, traffic, server), server, scratch);
+    }
+  }
+
+  private String runAcrossRestart(Broker broker, Broker.Setup setup, Scratch scratch)
+      throws IOException, InterruptedException {
+    String filled;
+    try (BrokerProcess server = start(setup, scratch)) {
+      filled = runLoad(loadCommand(setup, ColdDrain.class, ColdDrain.Phase.FILL, server), scratch);
+    }
+    boolean cold = PageCache.drop(scratch.data());
+    try (BrokerProcess server = start(setup, scratch)) {
+      cold &= PageCache.drop(scratch.data()); // Its recovery has read the files again.
+      if (!cold) {
+        System.err.println("The files of " + broker + " stay in the page cache: GNU dd failed.");
+      }
+      List<String> drain = loadCommand(setup, ColdDrain.class, ColdDrain.Phase.DRAIN, server);
+      return String.join(
+          " ",
+          filled,
+          "restart_ms=" + server.timeToReady().toMillis(),
+          runLoad(broker, drain, server, scratch));
+    }
+  }
+
+  private BrokerProcess start(Broker.Setup setup, Scratch scratch)
+      throws IOException, InterruptedException {
+    return BrokerProcess.start(setup.server(), String.join(" ", heap), scratch);
   }
 
   private String runOnCluster(Workload tunedFor, Class<?> program, Enum<?> traffic, Scratch scratch)
@@ -87,6 +122,11 @@ final class Trial {
       cluster.makeWhole();
       return runLoad(loadCommand(setup, program, traffic, cluster.processIds()), scratch);
     }
+  }
+
+  private List<String> loadCommand(
+      Broker.Setup setup, Class<?> program, Enum<?> traffic, BrokerProcess server) {
+    return loadCommand(setup, program, traffic, "" + server.process().pid());
   }
 
   private List<String> loadCommand(
@@ -107,8 +147,11 @@ final class Trial {
     return command;
   }
 
-  private String runWatchedLoad(List<String> command, BrokerProcess server, Scratch scratch)
+  private String runLoad(Broker broker, List<String> command, BrokerProcess server, Scratch scratch)
       throws IOException, InterruptedException {
+    if (broker != Broker.FRESHET_WATCHED) {
+      return runLoad(command, scratch);
+    }
     try (var onlooker = new Onlooker(server.httpUrl(), scratch.data())) {
       String figures = runLoad(command, scratch);
       onlooker.check();

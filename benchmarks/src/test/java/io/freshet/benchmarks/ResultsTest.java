@@ -46,6 +46,15 @@ class ResultsTest {
   }
 
   @Test
+  void overTlsAnyRateLeadsByBeingHigher() {
+    var tls = new Results(List.of(Broker.ARTEMIS_TLS, Broker.FRESHET_TLS));
+    tls.add(Broker.ARTEMIS_TLS, "send_rate", 100);
+    tls.add(Broker.FRESHET_TLS, "send_rate", 300);
+    assertThat(tls.rows("load").get(0).replaceAll(" +", " "))
+        .isEqualTo("load send_rate 100 300 3.00x");
+  }
+
+  @Test
   void noLeadIsStatedWhenAPeerFailed() {
     add(ARTEMIS, "rate", 100);
     add(CLASSIC, "rate", 100);

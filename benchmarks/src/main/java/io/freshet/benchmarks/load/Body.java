@@ -30,7 +30,18 @@ final class Body {
   private final String text;
   private final String[] names;
 
-  Body(String kindName, int sizeBytes) {
+  /** The workload's own, unless the properties {@code body} and {@code bytes} say otherwise. */
+  static Body of(Workload workload) {
+    int usualBytes =
+        switch (workload) {
+          case DURABLE_1, DURABLE_32, DURABLE_ASYNC, TRANSACTED, DURABLE_LATENCY, COLD_DRAIN ->
+              1024;
+          case QUEUE, FANOUT, SELECTORS, RANGES, ROUNDTRIP, LATENCY -> 256;
+        };
+    return new Body(System.getProperty("body", "bytes"), Integer.getInteger("bytes", usualBytes));
+  }
+
+  private Body(String kindName, int sizeBytes) {
     kind = Kind.valueOf(kindName.toUpperCase(Locale.ROOT));
     bytes = new byte[sizeBytes];
     new Random(1).nextBytes(bytes);

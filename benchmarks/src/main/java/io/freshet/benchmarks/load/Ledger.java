@@ -73,13 +73,17 @@ final class Ledger implements CompletionListener {
     while (inFlight() > 0 && failure.get() == null && System.nanoTime() - deadlineNs < 0) {
       Thread.sleep(10);
     }
-    if (failure.get() != null) {
-      throw new AssertionError(failure.get());
-    }
+    requireNoFailure();
     require(unconfirmed.sum() == 0, "sends never confirmed");
     require(
         received.sum() == owed.sum() && receivedSum.sum() == owedSum.sum(),
         "owed " + owed + " deliveries, received " + received);
+  }
+
+  void requireNoFailure() {
+    if (failure.get() != null) {
+      throw new AssertionError(failure.get());
+    }
   }
 
   static void require(boolean holds, String otherwise) {

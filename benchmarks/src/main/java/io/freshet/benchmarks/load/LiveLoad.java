@@ -64,26 +64,16 @@ public final class LiveLoad {
   private final Ledger ledger = new Ledger();
   private final Meter meter = new Meter(ledger);
 
-  private LiveLoad(String[] arguments) throws ReflectiveOperationException {
-    factory =
-        Class.forName(arguments[0])
-            .asSubclass(ConnectionFactory.class)
-            .getConstructor(String.class)
-            .newInstance(arguments[1]);
-    warmupMs = Long.parseLong(arguments[3]);
-    durationMs = Long.parseLong(arguments[4]);
-    broker = Meter.processes(arguments[5]);
+  private LiveLoad(Assignment told) {
+    factory = told.factory();
+    warmupMs = told.warmupMs();
+    durationMs = told.durationMs();
+    broker = told.broker();
   }
 
-  /** Halts at the end, because a provider's threads would keep the process alive. */
   public static void main(String[] arguments) {
-    try {
-      System.out.println(new LiveLoad(arguments).measure(Traffic.valueOf(arguments[2])));
-      Runtime.getRuntime().halt(0);
-    } catch (Throwable e) {
-      e.printStackTrace();
-      Runtime.getRuntime().halt(1);
-    }
+    Assignment.carryOut(
+        arguments, told -> new LiveLoad(told).measure(Traffic.valueOf(told.traffic())));
   }
 
   private String measure(Traffic traffic) throws JMSException, InterruptedException, IOException {

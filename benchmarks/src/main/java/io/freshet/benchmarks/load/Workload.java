@@ -1,8 +1,10 @@
 package io.freshet.benchmarks.load;
 
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 
-/** The kinds of traffic that {@link Load} can drive. */
+/** The kinds of traffic that Freshet and its peers are compared on. */
 public enum Workload {
   QUEUE,
   DURABLE_1,
@@ -12,7 +14,15 @@ public enum Workload {
   FANOUT,
   SELECTORS,
   RANGES,
-  ROUNDTRIP;
+  ROUNDTRIP,
+  LATENCY,
+  DURABLE_LATENCY,
+  COLD_DRAIN;
+
+  /** Those that {@link Load} drives, which are measured unless others are named. */
+  public static List<Workload> usual() {
+    return List.copyOf(EnumSet.range(QUEUE, ROUNDTRIP));
+  }
 
   /** The name on the command line and in the table. */
   @Override

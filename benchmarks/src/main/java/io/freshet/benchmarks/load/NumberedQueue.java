@@ -1,0 +1,68 @@
+package io.freshet.benchmarks.load;
+
+import static io.freshet.benchmarks.load.Ledger.require;
+
+import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
+import java.util.function.LongConsumer;
+
+/** A queue whose messages are numbered from 1, and must reach its one consumer in that order. */
+final class NumberedQueue {
+  private static final String NAME = "yardstick";
+
+  /** For one thread. */
+  record Sender(Session session, MessageProducer producer, Body body) {
+    void send(long sequence) throws JMSException {
+      Message message = body.create(session);
+      message.setLongProperty("seq", sequence);
+      producer.send(message);
+    }
+  }
+
+  private final ConnectionFactory factory;
+  private final Body body;
+
+  NumberedQueue(ConnectionFactory factory, Workload workload) {
+    require(!Load.RECEIVES && Load.QUEUES == 1, workload + " has one queue and a listener");
+    this.factory = factory;
+    body = Body.of(workload);
+  }
+
+  Sender sender(int deliveryMode, int sessionMode) throws JMSException {
+    Session session = session(factory.createConnection(), sessionMode);
+    MessageProducer producer = session.createProducer(session.createQueue(NAME));
+    producer.setDeliveryMode(deliveryMode);
+    return new Sender(session, producer, body);
+  }
+
+  /** Connects now. The step that it returns makes the consumer, and so starts the deliveries. */
+  Ledger.Step listener(Ledger ledger, LongConsumer onArrival) throws JMSException {
+    Connection connection = factory.createConnection();
+    Session session = session(connection, Load.ACKNOWLEDGE);
+    byte[] scratch = body.newScratch();
+    long[] last = {0};
+    return () -> {
+      session
+          .createConsumer(session.createQueue(NAME))
+          .setMessageListener(
+              message ->
+                  ledger.guard(
+                      () -> {
+                        long sequence = message.getLongProperty("seq");
+                        require(sequence == ++last[0], "lost, repeated or out of order");
+                        body.check(message, scratch);
+                        onArrival.accept(sequence);
+                        ledger.onReceive(sequence);
+                      }));
+      connection.start();
+    };
+  }
+
+  private static Session session(Connection connection, int mode) throws JMSException {
+    return connection.createSession(mode == Session.SESSION_TRANSACTED, mode);
+  }
+}
