@@ -75,7 +75,7 @@ public final class Draft {
 
   /** Adds a property. The caller gives each name once. Those that the broker sets are left out. */
   public void property(String name, @Nullable Object value) {
-    if (Stamp.ofProperty(name) != null || name.equals("JMSXDeliveryCount")) {
+    if (Stamp.ofProperty(name) != null || name.equals(MessageFormat.DELIVERY_COUNT_PROPERTY)) {
       return;
     }
     properties.writeString(name);

@@ -1,5 +1,6 @@
 package io.freshet.cli;
 
+import io.freshet.jdbc.FreshetDriver;
 import io.freshet.jms.FreshetConnectionFactory;
 import jakarta.jms.ConnectionFactory;
 import java.io.File;
@@ -10,14 +11,14 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
-    description = "Print the JMS client's class path, with the JMS API.",
+    description = "Print the class path of the JMS client and the JDBC driver.",
     footerHeading = "%nExample:%n",
     footer = "  java -cp \"$(freshet classpath)\" Hello.java")
 final class ClasspathCommand implements Subcommand {
   @Override
   public void run(Surroundings surroundings) {
     surroundings.print(
-        Stream.of(FreshetConnectionFactory.class, ConnectionFactory.class)
+        Stream.of(FreshetConnectionFactory.class, FreshetDriver.class, ConnectionFactory.class)
             .map(ClasspathCommand::location)
             .collect(Collectors.joining(File.pathSeparator, "", "\n")));
   }

@@ -2,10 +2,10 @@ package io.freshet.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.freshet.server.FreshetServer;
 import io.freshet.server.FreshetServerException;
 import io.freshet.server.internal.config.Settings;
 import io.freshet.server.internal.config.Sources;
+import io.freshet.server.internal.runtime.Node;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -65,21 +65,25 @@ final class ServeCommand implements Subcommand {
   @Override
   public void run(Surroundings surroundings) throws InterruptedException {
     openEveryJar();
-    if (logsJson(surroundings.environment())) {
+    Sources sources = sources(surroundings.environment());
+    if (Settings.logsJson(sources)) {
       LogConfigurator.useJson();
     }
-    var started = new CompletableFuture<FreshetServer>();
+    var started = new CompletableFuture<Node>();
     // From before the start, since a SIGHUP that nothing handles ends the process.
     surroundings.stop().onHangUp(() -> reload(started.join(), surroundings.stop()));
-    try (FreshetServer server = configured(surroundings.environment()).start()) {
+    Node server = Node.start(sources);
+    try {
       started.complete(server);
       surroundings.print(readyLine(server));
-      surroundings.stop().whenMade(server::close);
+      surroundings.stop().whenMade(server::stop);
       server.awaitStop();
+    } finally {
+      server.stop();
     }
   }
 
-  private static void reload(FreshetServer server, StopRequest stop) {
+  private static void reload(Node server, StopRequest stop) {
     try {
       server.reload();
     } catch (FreshetServerException e) {
@@ -91,37 +95,28 @@ final class ServeCommand implements Subcommand {
     }
   }
 
-  private boolean logsJson(Map<String, String> environment) {
+  private Sources sources(Map<String, String> environment) {
     Sources sources = new Sources();
     sources.useEnvironment(environment);
+    sources.useDefault("http", DEFAULT_HTTP);
     settings.forEach(sources::set);
+    urls.forEach(url -> sources.set("listen", url));
     if (configFolder != null) {
       sources.useFolder(configFolder);
     }
-    return Settings.logsJson(sources);
-  }
-
-  private FreshetServer.Builder configured(Map<String, String> environment) {
-    FreshetServer.Builder builder =
-        FreshetServer.builder().environment(environment).setDefault("http", DEFAULT_HTTP);
-    settings.forEach(builder::set);
-    urls.forEach(builder::listen);
-    if (configFolder != null) {
-      builder.configFolder(configFolder);
-    }
     if (dataFolder != null) {
-      builder.dataFolder(dataFolder);
+      sources.set("data", dataFolder.toString());
     }
     if (http != null) {
-      builder.set("http", http);
+      sources.set("http", http);
     }
-    return builder;
+    return sources;
   }
 
-  private static String readyLine(FreshetServer server) {
+  private static String readyLine(Node server) {
     return "Freshet ready at "
         + String.join(" ", server.urls())
-        + server.httpUrl().map(url -> " " + url).orElse("")
+        + (server.httpUrl() == null ? "" : " " + server.httpUrl())
         + server.syslogUrls().stream().map(url -> " syslog+" + url).collect(joining())
         + " with data in "
         + Escapes.escape(server.dataFolder().toString())

@@ -122,6 +122,22 @@ class AdminVerbsTest extends WithAdmin {
     assertThat(client("browse", "queue:work").succeeds()).isEqualTo("poison\n");
   }
 
+  /** All other JSON of these commands is a route's answer. */
+  @Test
+  void theJsonThatTheCommandMakesItselfKeepsItsNames() {
+    assertThat(JsonNames.of(admin("purge all queues", "--json").succeeds()))
+        .contains("purged", "queues");
+    assertThat(JsonNames.of(admin("purge all topics", "--json").succeeds()))
+        .contains("purged", "topics");
+    assertThat(JsonNames.of(admin("delete all durables", "--json").succeeds()))
+        .contains("deleted", "warnings");
+    admin("create user ann").endsWith(0);
+    admin("create group staff").endsWith(0);
+    admin("add member staff ann").endsWith(0);
+    assertThat(admin("show members staff", "--json").succeeds())
+        .isEqualTo("[{\"user\":\"ann\"}]\n");
+  }
+
   @Test
   void aMoveThatLeavesMessagesFails() {
     admin("create queue tiny maxmsgs=1").succeeds();

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Each run goes on until the broker has seen its messages, so none depends on speed. */
@@ -28,6 +29,18 @@ class BenchCommandTest extends WithAdmin {
       String result = stopAfterTraffic(bench(mode + " --json")).endsWith(0).stdout();
 
       assertThat(result).as(mode).contains("\"stopped\":true", "\"missing\":0,\"duplicates\":0");
+      assertThat(JsonNames.of(result))
+          .contains(
+              "destination",
+              "producers",
+              "consumers",
+              "sizeBytes",
+              "persistent",
+              "transaction",
+              "async",
+              "measuredMs",
+              "sentPerSecond",
+              "receivedPerSecond");
       assertThat(number("sent", result)).as(mode).isPositive();
       assertThat(number("received", result))
           .as(mode)
@@ -46,6 +59,19 @@ class BenchCommandTest extends WithAdmin {
     assertThat(run.stop().endsWith(0).stdout())
         .contains("when it was stopped", "The rate of 200 a second was", "each arrived once")
         .containsPattern("\nconfirmed( +[\\d.,]+){6}\nreceived( +[\\d.,]+){6}\n");
+  }
+
+  @Test
+  void aFixedRateAddsItsNamesToTheJson() {
+    Invocation run = bench("--rate 200 --json").start();
+    await().atMost(Duration.ofSeconds(60)).until(() -> run.stderr().contains("p99"));
+
+    assertThat(JsonNames.of(run.stop().endsWith(0).stdout()))
+        .contains("rate", "rateKept", "unsent", "latencyUs/confirmed")
+        .containsAll(
+            Stream.of("count", "p50", "p90", "p99", "p99.9", "p99.99", "max")
+                .map(name -> "latencyUs/received/" + name)
+                .toList());
   }
 
   @Test

@@ -50,6 +50,8 @@ class BrowseCommandTest extends WithBroker {
             "\"destination\":\"queue:q\",\"timestamp\":" + message.getJMSTimestamp(),
             "\"expiration\":0,\"persistent\":true,\"priority\":4,\"redelivered\":false",
             "\"correlationId\":\"order-7\",\"replyTo\":\"topic:replies\",\"type\":\"order\"",
+            "\"deliveryTime\":" + message.getJMSDeliveryTime(),
+            "\"properties\":{",
             "\"count\":5")
         .endsWith("\"bodyType\":\"text\",\"body\":\"two\\n\\\"lines\\\"\"}\n");
   }

@@ -32,6 +32,7 @@ class CheckCommandTest {
     assertThat(run.stdout().lines())
         .hasSize(4)
         .allMatch(line -> line.matches("\\{\"verdict\":\"(wrong|applied)\",\"origin\":.*}"));
+    assertThat(JsonNames.of(run.stdout())).contains("subject", "text");
   }
 
   @Test

@@ -149,6 +149,19 @@ class ClusterCommandTest {
   }
 
   @Test
+  void theJsonOfALinkATransferAndAnAdditionKeepsItsNames() throws IOException {
+    String linking = node(request -> ok("{`path`: `/#link=1`, `expiresAt`: `soon`}"));
+    assertThat(JsonNames.of(run(linking, "console", "--json").succeeds()))
+        .contains("link", "expiresAt");
+    String node =
+        node(request -> request.startsWith("POST") ? ok("{`leader`: `b`}") : status("follower", 0));
+    assertThat(run(node, "cluster", "transfer", "b", "--json").endsWith(0).stdout())
+        .isEqualTo("{\"leader\":\"b\"}\n");
+    assertThat(run(node, "cluster", "add", "b=127.0.0.1:1", "--json").endsWith(0).stdout())
+        .isEqualTo("{\"added\":\"b\"}\n");
+  }
+
+  @Test
   void wrongUsageCallsNobody() throws IOException {
     String node = node(request -> DONE);
     for (String words :

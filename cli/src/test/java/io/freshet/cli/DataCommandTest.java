@@ -92,7 +92,20 @@ class DataCommandTest extends WithAdmin {
     assertThat(verify.stdout())
         .contains(spoiled + " is damaged at offset", "queue:fruit: 1 message lost");
     assertThat(verify.stderr()).contains("keep 2 messages with 'freshet data salvage'");
-    assertThat(data("verify", data, "--json").endsWith(1).stdout())
+    String report = data("verify", data, "--json").endsWith(1).stdout();
+    assertThat(JsonNames.of(report))
+        .contains(
+            "events",
+            "damage/file",
+            "damage/offset",
+            "damage/text",
+            "gaps",
+            "destinations",
+            "transactions",
+            "unlistedTransactions",
+            "indexes",
+            "cutTails");
+    assertThat(report)
         .hasLineCount(1)
         .startsWith("{\"sound\":false,\"messages\":2,")
         .contains("{\"name\":\"queue:fruit\",\"lost\":1,\"mayRepeat\":0,\"setAside\":0}");

@@ -33,6 +33,14 @@ class EventsCommandTest extends WithAdmin {
   }
 
   @Test
+  void aTenantsJsonKeepsItsNames() {
+    assertThat(JsonNames.of(events("tenant", "create", "shop", "--json").succeeds()))
+        .contains("tenant_id", "token/valid");
+    assertThat(events("tenant", "delete", "shop", "--json").succeeds())
+        .isEqualTo("{\"deleted\":\"shop\"}\n");
+  }
+
+  @Test
   void aTokenOutlivesOneRotationUnlessItIsInvalidated() {
     String first = create("shop");
     String second = events("tenant", "token", "shop", "--rotate").succeeds().strip();

@@ -47,7 +47,7 @@ class EventsValidateCommandTest {
     assertThat(validate(GOOD.getBytes(UTF_8), "").succeeds()).isEqualTo("stdin: 1 event, valid.\n");
     assertThat(validate(GOOD.getBytes(UTF_8), "--worker --json").endsWith(1).stdout())
         .startsWith("{\"file\":\"stdin\",\"line\":1,\"field\":\"profile\"")
-        .contains("\"field\":\"meniscus\"");
+        .contains("\"field\":\"meniscus\",\"error\":\"");
     byte[] worker = with("'profile':'urn:x','meniscus':{'correlation':{'host_id':1}}");
     assertThat(validate(worker, "--worker").endsWith(1).stdout()).contains("not a known profile");
     validate(worker, "--worker --profile urn:x").succeeds();

@@ -2,6 +2,7 @@ package io.freshet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.jdbc.FreshetDriver;
 import io.freshet.jms.FreshetConnectionFactory;
 import java.io.File;
 import java.net.URL;
@@ -108,7 +109,7 @@ class FreshetCommandTest {
   }
 
   @Test
-  void theClassPathIsAbsoluteAndLoadsTheClient() throws Exception {
+  void theClassPathIsAbsoluteAndLoadsTheClientAndTheDriver() throws Exception {
     var urls = new ArrayList<URL>();
     for (String entry :
         new Invocation("classpath").succeeds().strip().split(File.pathSeparator, -1)) {
@@ -118,6 +119,7 @@ class FreshetCommandTest {
     try (var loader =
         new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
       assertThat(loader.loadClass(FreshetConnectionFactory.class.getName())).isNotNull();
+      assertThat(loader.loadClass(FreshetDriver.class.getName())).isNotNull();
     }
   }
 }

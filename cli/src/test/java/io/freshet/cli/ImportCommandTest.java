@@ -51,7 +51,10 @@ class ImportCommandTest extends WithAdmin {
         .contains(
             "\"created\":0,\"replaced\":1,",
             "\"needPassword\":[\"bob\"]",
-            "\"key\":\"authorization\"");
+            "\"settings\":[{",
+            "\"key\":\"authorization\",\"text\":\"",
+            "\"origin\":\"",
+            "\"notes\":[");
   }
 
   @Test

@@ -36,7 +36,9 @@ class WatchCommandTest extends WithBroker {
     fx.delete("A");
 
     watch.awaitOutput("CLOSED");
-    assertThat(watch.stop().succeeds().replaceAll("\"id\":\\d+,|,\"text\":\"[^\"]*\"", ""))
+    String lines = watch.stop().succeeds();
+    assertThat(JsonNames.of(lines)).contains("id", "text");
+    assertThat(lines.replaceAll("\"id\":\\d+,|,\"text\":\"[^\"]*\"", ""))
         .isEqualTo(
             """
             {"type":"place","key":"A","after":null}

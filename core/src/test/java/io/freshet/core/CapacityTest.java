@@ -7,6 +7,7 @@ import static io.freshet.core.World.KIB;
 import static io.freshet.core.World.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.core.backlog.Return;
 import io.freshet.core.port.Ceilings;
 import io.freshet.core.port.ConnectionLink;
 import io.freshet.core.port.Limit;
@@ -166,6 +167,30 @@ class CapacityTest {
     }
 
     assertThat(untilRefused(Limit.MEMORY, n -> session.open(browse))).isBetween(10, 999);
+  }
+
+  @Test
+  void consumersThatDeclineOnADeepQueueAreBoundedAndLoseNothing() throws Exception {
+    start(MANY, MIB, 256 * KIB);
+    TestSession session = world.session();
+    List<String> labels = session.sendMany(4000, label -> toQueue("q", label).persistent(false));
+    world.settle();
+    var plain = new Source(Address.queue("q"), Source.Mode.PLAIN, "", null, false);
+    List<TestConsumer> consumers = new ArrayList<>();
+
+    Step decline =
+        n -> {
+          TestConsumer consumer = session.open(plain).allow(1);
+          consumers.add(consumer);
+          world.settle();
+          consumer.core.decline(consumer.deliveries.remove(0).id(), Return.UNSEEN);
+        };
+    int allowed = untilRefused(Limit.MEMORY, decline);
+
+    assertThat(allowed).isBetween(10, 999);
+    assertThat(consumers.subList(0, allowed)).allMatch(each -> each.failure == null);
+    assertThat(consumers.get(allowed).failure).isEqualTo(ErrorCode.LIMIT);
+    assertThat(world.drain("q")).isEqualTo(labels);
   }
 
   @Test

@@ -98,12 +98,7 @@ final class ConversationTarget implements Target {
   @Override
   public boolean accepts(byte[] input) throws Exception {
     var log = new PromptLog();
-    var stage =
-        new Stage(
-            configuration.settings(),
-            ConfigurationTarget.rules(configuration),
-            () -> log,
-            log::isBusy);
+    var stage = new Stage(configuration, log);
     List<Speaker> speakers = List.of(new Speaker(stage, 1), new Speaker(stage, 2));
     var in = new Input(input);
     for (int steps = 0; in.hasMore() && steps < MOST_STEPS; steps++) {

@@ -60,12 +60,7 @@ final class OpenConversationTarget implements Target {
   @Override
   public boolean accepts(byte[] input) throws Exception {
     var log = new PromptLog();
-    var stage =
-        new Stage(
-            configuration.settings(),
-            ConfigurationTarget.rules(configuration),
-            () -> log,
-            log::isBusy);
+    var stage = new Stage(configuration, log);
     List<Caller> callers = List.of(protocol.apply(stage), protocol.apply(stage));
     var in = new Input(input);
     for (int steps = 0; in.hasMore() && steps < MOST_STEPS; steps++) {

@@ -7,6 +7,7 @@ import io.freshet.core.port.RefusedException;
 import io.freshet.core.rules.Rulebook;
 import io.freshet.livedata.LiveTables;
 import io.freshet.log.Log;
+import io.freshet.server.internal.config.Configuration;
 import io.freshet.server.internal.config.Settings;
 import io.freshet.server.internal.protocol.Owner;
 import io.freshet.server.internal.protocol.Reception;
@@ -36,6 +37,11 @@ final class Stage implements Owner {
   private long runId;
 
   /** The work is done after each turn, and tells whether the log needs another. */
+  Stage(Configuration configuration, PromptLog log) {
+    this(
+        configuration.settings(), ConfigurationTarget.rules(configuration), () -> log, log::isBusy);
+  }
+
   Stage(Settings settings, Rulebook rules, Supplier<Log> logs, BooleanSupplier storageWork) {
     this.logs = logs;
     this.storageWork = storageWork;

@@ -4,7 +4,6 @@ import io.freshet.server.internal.config.Sources;
 import io.freshet.server.internal.runtime.Node;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -55,11 +54,6 @@ public final class FreshetServer implements AutoCloseable {
     return node.dataFolder();
   }
 
-  /** Whether no broker had used the data folder before. */
-  public boolean isDataFolderNew() {
-    return node.isDataFolderNew();
-  }
-
   /**
    * Reads the configuration folder and the certificates anew, and returns when they are in force.
    *
@@ -86,7 +80,7 @@ public final class FreshetServer implements AutoCloseable {
     node.stop();
   }
 
-  /** Gathers settings. One that is set here beats the environment, which beats the file. */
+  /** Gathers settings. One that is set here beats the file. */
   public static final class Builder {
     private final Sources sources = new Sources();
 
@@ -95,12 +89,6 @@ public final class FreshetServer implements AutoCloseable {
     /** Reads {@code freshet.conf}, {@code queues.conf} and the rest from this folder. */
     public Builder configFolder(Path folder) {
       sources.useFolder(folder);
-      return this;
-    }
-
-    /** Takes settings from the {@code FRESHET_<KEY>} entries, as of {@link System#getenv()}. */
-    public Builder environment(Map<String, String> variables) {
-      sources.useEnvironment(variables);
       return this;
     }
 
@@ -117,12 +105,6 @@ public final class FreshetServer implements AutoCloseable {
     /** Gives any setting, as {@code freshet.conf} would. */
     public Builder set(String key, String value) {
       sources.set(key, value);
-      return this;
-    }
-
-    /** Gives a setting that holds only if no other source gives it. */
-    public Builder setDefault(String key, String value) {
-      sources.useDefault(key, value);
       return this;
     }
 

@@ -44,7 +44,6 @@ class FreshetServerTest {
     FreshetServer first = builder().set("io_threads", ioThreads).start();
     try (first;
         var client = WireClient.open(first, 1)) {
-      assertThat(first.isDataFolderNew()).isTrue();
       client.send(List.of(message));
       first.close();
       assertThat(client.read(BrokerFrame.Goodbye.class).code()).isEqualTo(ErrorCode.STOPPING);
@@ -54,7 +53,6 @@ class FreshetServerTest {
     try (var second =
             FreshetServer.builder().dataFolder(first.dataFolder()).listen(first.url()).start();
         var client = WireClient.open(second, 2)) {
-      assertThat(second.isDataFolderNew()).isFalse();
       client.consume();
       BrokerFrame.Deliver delivery = client.read(BrokerFrame.Deliver.class);
       assertThat(delivery.payload()).isEqualTo(message);
@@ -82,7 +80,7 @@ class FreshetServerTest {
     try (var plain = builder().start()) {
       assertThat(plain.httpUrl()).isEmpty();
     }
-    FreshetServer server = builder().setDefault("http", "127.0.0.1:0").start();
+    FreshetServer server = builder().set("http", "127.0.0.1:0").start();
     URI http = URI.create(server.httpUrl().orElseThrow());
     try (server;
         var socket = new Socket(http.getHost(), http.getPort())) {

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -229,17 +230,15 @@ class FreshetAutoConfigurationTest {
   }
 
   @Test
-  void editorsAreToldOfTheProperties() throws IOException {
+  void editorsAreToldOfThePropertiesWhoseNamesStay() throws IOException {
     Path metadata = Path.of("target/classes/META-INF/spring-configuration-metadata.json");
+    Path pinned = Path.of("../system-tests/src/test/resources/surface/spring-properties.txt");
+    String text = Files.readString(metadata, UTF_8);
 
-    assertThat(Files.readString(metadata, UTF_8))
-        .contains(
-            "freshet.url",
-            "URL of the broker",
-            "freshet.user",
-            "freshet.password",
-            "freshet.pool.enabled",
-            "freshet.pool.max-connections");
+    assertThat(text).contains("URL of the broker");
+    assertThat(Pattern.compile("\"name\": \"(freshet\\..+?)\"").matcher(text).results())
+        .map(name -> name.group(1))
+        .hasSameElementsAs(Files.readAllLines(pinned));
   }
 
   private static FreshetConnectionFactory client(ApplicationContext context) {

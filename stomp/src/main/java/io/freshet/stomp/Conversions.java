@@ -128,7 +128,7 @@ final class Conversions {
     for (Map.Entry<String, String> header : frame.headers().entrySet()) {
       String name = header.getKey();
       if (!OWN_HEADERS.contains(name) && !name.equals(Body.CONTENT_TYPE_PROPERTY)) {
-        String usual = name.equals("JMSXGroupSeq") ? "int" : "string";
+        String usual = name.equals(MessageFormat.GROUP_SEQUENCE_PROPERTY) ? "int" : "string";
         draft.property(
             name, Types.parse(name, types.getOrDefault(name, usual), header.getValue(), false));
       }

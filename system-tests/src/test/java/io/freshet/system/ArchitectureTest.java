@@ -99,6 +99,7 @@ class ArchitectureTest {
               "io.freshet.server.internal.admin",
               "io.freshet.server.internal.config",
               "io.freshet.server.internal.data",
+              "io.freshet.server.internal.runtime",
               "io.freshet.server.internal.security",
               "io.freshet.server.internal.tls",
               "io.freshet.core.rules",

@@ -93,6 +93,8 @@ public final class MessageFormat {
   public static final String BINARY_ID_PREFIX = "ID:AMQP_BINARY:";
 
   public static final String GROUP_PROPERTY = "JMSXGroupID";
+  public static final String GROUP_SEQUENCE_PROPERTY = "JMSXGroupSeq";
+  public static final String DELIVERY_COUNT_PROPERTY = "JMSXDeliveryCount";
   public static final String COMPRESS_PROPERTY = "JMS_TIBCO_COMPRESS";
   public static final String PRESERVE_PROPERTY = "JMS_TIBCO_PRESERVE_UNDELIVERED";
   public static final String NO_SENDER_PROPERTY = "JMS_TIBCO_DISABLE_SENDER";

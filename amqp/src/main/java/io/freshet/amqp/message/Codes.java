@@ -66,7 +66,6 @@ final class Codes {
   static final String OWN_PREFIX = "x-opt-freshet-";
 
   static final String USER_PROPERTY = "JMSXUserID";
-  static final String GROUP_SEQUENCE_PROPERTY = "JMSXGroupSeq";
   static final String CONTENT_ENCODING_PROPERTY = "JMS_AMQP_CONTENT_ENCODING";
   static final String REPLY_GROUP_PROPERTY = "JMS_AMQP_REPLY_TO_GROUP_ID";
 

@@ -117,7 +117,7 @@ public final class Inbound {
     long place = fields[GROUP_SEQUENCE].number(-1);
     // Some clients write 0 for a message that is in no group.
     put(
-        Codes.GROUP_SEQUENCE_PROPERTY,
+        MessageFormat.GROUP_SEQUENCE_PROPERTY,
         place > 0 || (place == 0 && group != null) ? (int) place : null);
     put(Codes.REPLY_GROUP_PROPERTY, fields[REPLY_GROUP_ID].textOrNull());
   }

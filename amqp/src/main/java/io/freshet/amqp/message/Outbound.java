@@ -154,8 +154,8 @@ public final class Outbound {
     encoder.timestamp(MessageFormat.shownTimestampMs(message));
     encoder.value(takeText(properties, MessageFormat.GROUP_PROPERTY));
     long place = -1;
-    if (properties.get(Codes.GROUP_SEQUENCE_PROPERTY) instanceof Integer number) {
-      properties.remove(Codes.GROUP_SEQUENCE_PROPERTY);
+    if (properties.get(MessageFormat.GROUP_SEQUENCE_PROPERTY) instanceof Integer number) {
+      properties.remove(MessageFormat.GROUP_SEQUENCE_PROPERTY);
       place = Integer.toUnsignedLong(number);
     }
     encoder.unsigned(place);

@@ -5,6 +5,7 @@ import io.freshet.core.ids.PriorityIds;
 import io.freshet.core.message.Entry;
 import io.freshet.core.port.ConsumerLink;
 import io.freshet.core.port.Count;
+import io.freshet.core.port.RefusedException;
 import io.freshet.expression.Selector;
 import io.freshet.wire.ErrorCode;
 import java.util.Objects;
@@ -63,7 +64,10 @@ public final class Consumer extends Courier {
     backlog.exits.giveBack(returned, why);
   }
 
-  /** Gives back a delivered message for other consumers alone, unless its time has run out. */
+  /**
+   * Gives back a delivered message for other consumers alone, unless its time has run out. The
+   * first costs a copy of the backlog's ids, and the consumer fails if there is no memory for that.
+   */
   public void decline(long id, Return why) {
     if (!isUnreported(id)) {
       return;
@@ -74,6 +78,17 @@ public final class Consumer extends Courier {
       return;
     }
     if (!picker.hasCandidates()) {
+      long copyBytes = backlog.candidateBytes();
+      try {
+        backlog.services.capacity().checkCopy(copyBytes);
+      } catch (RefusedException e) {
+        giveBack(new long[] {id}, why);
+        fail(
+            e.code(),
+            "A consumer that passes over a message costs as much as a selector. " + e.text());
+        return;
+      }
+      lease().addCopy(copyBytes);
       backlog.dispatcher.onChoosy(this);
     }
     long place = PriorityIds.place(Entry.priority(entry), id);

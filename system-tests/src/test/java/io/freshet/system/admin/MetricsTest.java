@@ -7,6 +7,7 @@ import io.freshet.system.fixture.AdminRoutes;
 import io.freshet.system.fixture.Certified;
 import io.freshet.system.fixture.Client;
 import io.freshet.system.fixture.EventBroker;
+import io.freshet.system.surface.Pinned;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -18,9 +19,15 @@ import org.junit.jupiter.api.Test;
 
 class MetricsTest extends WithMetrics {
   @Test
-  void theManualListsExactlyTheMetricsThatThereAre() throws Exception {
+  void theManualListsExactlyTheMetricsThatThereAreAndTheirLabelsStay() throws Exception {
     try (var unused = startWithEverything()) {
-      assertThat(pairs("# TYPE (freshet_\\w+) (\\w+)", scrape()))
+      String text = scrape();
+      Pinned.check(
+          "metric-labels.txt",
+          pairs("\n(freshet_\\w+)\\{(.*)} ", text).stream()
+              .map(series -> series.replaceAll("=\"(\\\\.|[^\"\\\\])*\"", ""))
+              .toList());
+      assertThat(pairs("# TYPE (freshet_\\w+) (\\w+)", text))
           .containsExactlyInAnyOrderElementsOf(
               pairs("\\| `(freshet_(?!cluster_)\\w+)` \\| (\\w+)", manual()));
     }

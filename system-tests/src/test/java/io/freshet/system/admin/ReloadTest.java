@@ -81,6 +81,35 @@ class ReloadTest extends WithRoutes {
   }
 
   @Test
+  void aFewIgnoredSettingsAreExplainedAndManyAreNamedInOneLine() {
+    broker.file("tibemsd.conf", "# None yet.");
+    start();
+    broker.file("tibemsd.conf", "server = EMS");
+    assertThat(admin.post("/reload").ok().texts("warnings"))
+        .singleElement()
+        .asString()
+        .contains("tibemsd.conf:1", "no name or password");
+
+    broker.file(
+        "tibemsd.conf",
+        "server = EMS",
+        "logfile = a",
+        "log_trace = DEFAULT",
+        "statistics = enabled",
+        "rate_interval = 3",
+        "msg_swapping = enabled",
+        "track_message_ids = enabled");
+
+    assertThat(admin.post("/reload").ok().texts("warnings"))
+        .singleElement()
+        .asString()
+        .startsWith("6 settings have no effect")
+        .contains("freshet check")
+        .endsWith(
+            ": logfile, log_trace, statistics, rate_interval, msg_swapping, track_message_ids.");
+  }
+
+  @Test
   void aRefusedReloadShowsNoPasswordFromAUrlAndTheJournalIsPrivate() throws Exception {
     start();
     broker.file("freshet.conf", "lisen = tcp://ann:SECRET@localhost:1", "heartbeat = //a:SECRET@b");

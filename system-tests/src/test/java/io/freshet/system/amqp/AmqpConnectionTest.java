@@ -22,6 +22,7 @@ import org.apache.qpid.protonj2.types.messaging.Rejected;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.apache.qpid.protonj2.types.transactions.Declare;
 import org.apache.qpid.protonj2.types.transport.Attach;
+import org.apache.qpid.protonj2.types.transport.Begin;
 import org.apache.qpid.protonj2.types.transport.End;
 import org.apache.qpid.protonj2.types.transport.Open;
 import org.junit.jupiter.api.AfterEach;
@@ -69,6 +70,27 @@ class AmqpConnectionTest extends WithAmqp {
     FrameSocket socket = raw().socket;
     socket.writeBytes(hex(frame));
     assertThat(socket.expectFailure()).as(what).isEqualTo(condition);
+  }
+
+  @Test
+  void aConnectionHas4096Channels() throws Exception {
+    FrameSocket socket = opening(new Open().setContainerId(name));
+    assertThat(socket.expect(Open.class).getChannelMax()).isEqualTo(4095);
+    socket.writeOn(4095, RawSession.begin(1));
+    assertThat(socket.expect(Begin.class).getRemoteChannel()).isEqualTo(4095);
+    socket.writeOn(4096, RawSession.begin(1));
+    assertThat(socket.expectFailure()).isEqualTo("amqp:connection:framing-error");
+  }
+
+  @Test
+  void aSessionHas4096Handles() throws Exception {
+    FrameSocket socket = opening(new Open().setContainerId(name));
+    socket.write(RawSession.begin(1));
+    assertThat(socket.expect(Begin.class).getHandleMax()).isEqualTo(4095);
+    socket.write(RawSession.receiving(Amqp.source(queue)).setName("last").setHandle(4095));
+    assertThat(socket.expect(Attach.class).getName()).isEqualTo("last");
+    socket.write(RawSession.receiving(Amqp.source(queue)).setName("over").setHandle(4096));
+    assertThat(socket.expectFailure()).isEqualTo("amqp:connection:framing-error");
   }
 
   @Test

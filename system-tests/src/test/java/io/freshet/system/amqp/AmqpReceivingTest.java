@@ -86,6 +86,27 @@ class AmqpReceivingTest extends WithAmqp {
   }
 
   @Test
+  void failedDeliveriesCountTowardMaxRedeliveryAndReleasesDoNot() throws Exception {
+    broker
+        .admin()
+        .post("/queues", "{`name`: `" + name + "`, `properties`: `maxRedelivery=2`}")
+        .ok();
+    own.send(queue, "poison");
+    RawSession raw = raw();
+    RawLink link = raw.receiver(queue).credit(10);
+    for (int i = 0; i < 3; i++) {
+      raw.settle(link.receive(), Released.getInstance());
+    }
+    for (int failed = 0; failed < 2; failed++) {
+      Arrival arrival = link.receive();
+      assertThat(arrival.attempt()).isEqualTo("poison#" + failed);
+      raw.settle(arrival, new Modified(true, false));
+    }
+    assertThat(Messages.text(next(own.consumer(UNDELIVERED)))).isEqualTo("poison");
+    assertThat(link.drain()).isEmpty();
+  }
+
+  @Test
   void whatIsUndeliverableHereWaitsForAnotherLink() throws Exception {
     own.send(queue, "a", "b");
     RawSession raw = raw();

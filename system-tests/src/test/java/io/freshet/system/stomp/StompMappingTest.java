@@ -54,6 +54,19 @@ class StompMappingTest extends WithStomp {
   }
 
   @Test
+  void messagesWithoutIdsGetDistinctOnesFromTheBroker() throws Exception {
+    try (var producer = jms.session().createProducer(jms.session().createQueue("out"))) {
+      producer.setDisableMessageID(true);
+      producer.send(jms.message("a"));
+      producer.send(jms.message("b"));
+    }
+    assertThat(stomp.messages(2))
+        .map(frame -> frame.get("message-id"))
+        .doesNotHaveDuplicates()
+        .allMatch(id -> id.matches("freshet-\\d+"));
+  }
+
+  @Test
   void eachBodyReachesJms() throws Exception {
     assertThat(Messages.text(toJms("é😀"))).isEqualTo("é😀");
     assertThat(Messages.text(toJms(""))).isEmpty();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.freshet.cli.FreshetCommand;
+import io.freshet.cli.admin.Console;
 import io.freshet.jms.internal.url.Option;
 import io.freshet.server.ConfigurationException;
 import io.freshet.server.FreshetServer;
@@ -45,6 +46,27 @@ class NamesTest {
       }
     }
     command.getSubcommands().forEach((word, inner) -> addCommand(name + " " + word, inner));
+  }
+
+  /** Each verb, and each word that it takes as it stands, such as {@code selector=}. */
+  @Test
+  void adminVerbs() throws Exception {
+    var console = new Console(null, null, null);
+    for (Object verb : (List<?>) field(field(console, "grammar"), "verbs")) {
+      String name = (String) field(verb, "name");
+      lines.add(name);
+      Pattern.compile("\\b[a-z]\\w*=?")
+          .matcher((String) field(verb, "parameters"))
+          .results()
+          .forEach(word -> lines.add(name + ": " + word.group()));
+    }
+    Pinned.check("admin-verbs.txt", lines);
+  }
+
+  private static Object field(Object owner, String name) throws ReflectiveOperationException {
+    Field field = owner.getClass().getDeclaredField(name);
+    field.setAccessible(true);
+    return field.get(owner);
   }
 
   /** The refusal of an unknown key has the only list of them. */

@@ -10,13 +10,13 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** Compares a part of the public surface with its committed file, in which a line is a promise. */
-final class Pinned {
+public final class Pinned {
   private static final Path COMMITTED = Path.of("src/test/resources/surface");
   private static final Path FOUND = Path.of("target/surface");
 
   private Pinned() {}
 
-  static void check(String file, Collection<String> lines) throws IOException {
+  public static void check(String file, Collection<String> lines) throws IOException {
     SortedSet<String> found = new TreeSet<>(lines);
     SortedSet<String> promised = new TreeSet<>(Files.readAllLines(COMMITTED.resolve(file)));
     if (found.equals(promised)) {

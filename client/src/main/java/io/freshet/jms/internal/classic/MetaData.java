@@ -1,5 +1,6 @@
 package io.freshet.jms.internal.classic;
 
+import io.freshet.wire.MessageFormat;
 import jakarta.jms.ConnectionMetaData;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -63,6 +64,10 @@ final class MetaData implements ConnectionMetaData {
 
   @Override
   public Enumeration<String> getJMSXPropertyNames() {
-    return Collections.enumeration(List.of("JMSXGroupID", "JMSXGroupSeq", "JMSXDeliveryCount"));
+    return Collections.enumeration(
+        List.of(
+            MessageFormat.GROUP_PROPERTY,
+            MessageFormat.GROUP_SEQUENCE_PROPERTY,
+            MessageFormat.DELIVERY_COUNT_PROPERTY));
   }
 }

@@ -3,7 +3,6 @@ package io.freshet.jms.internal.message;
 import io.freshet.jms.internal.destination.FreshetDestination;
 import io.freshet.wire.Address;
 import io.freshet.wire.ByteWriter;
-import io.freshet.wire.Fields;
 import io.freshet.wire.MessageFormat;
 import io.freshet.wire.MessageWriter;
 import io.freshet.wire.Values;
@@ -57,13 +56,11 @@ final class Headers {
   }
 
   static @Nullable Object correlationId(byte[] encoded) {
-    return Conversions.toObject(
-        encoded, MessageFormat.findHeader(encoded, MessageFormat.HEADER_CORRELATION_ID));
+    return MessageFormat.header(encoded, MessageFormat.HEADER_CORRELATION_ID);
   }
 
   static @Nullable String type(byte[] encoded) {
-    int value = MessageFormat.findHeader(encoded, MessageFormat.HEADER_TYPE);
-    return value == Fields.ABSENT ? null : Values.stringAt(encoded, value);
+    return (String) MessageFormat.header(encoded, MessageFormat.HEADER_TYPE);
   }
 
   static @Nullable FreshetDestination replyTo(byte[] encoded) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The property methods of a message. A received message's properties are read in place. */
 public abstract sealed class MessageWithProperties extends MessageWithHeaders
     permits FreshetMessage {
-  private static final String DELIVERY_COUNT = "JMSXDeliveryCount";
+  private static final String DELIVERY_COUNT = MessageFormat.DELIVERY_COUNT_PROPERTY;
   private static final String COMPRESS = MessageFormat.COMPRESS_PROPERTY;
   private static final String PRESERVE = MessageFormat.PRESERVE_PROPERTY;
   private static final String DISABLE_SENDER = MessageFormat.NO_SENDER_PROPERTY;

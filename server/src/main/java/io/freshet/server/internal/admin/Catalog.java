@@ -118,8 +118,10 @@ public final class Catalog {
   /**
    * What an operator should hear at a start or a reload. A fault of a run-time definition is among
    * them: only a broker that runs can mend it.
+   *
+   * @param heard findings of which the operator has been told. Ignored ones are not told twice
    */
-  List<String> warnings() {
+  List<String> warnings(Set<Finding> heard) {
     Set<Finding> all = new LinkedHashSet<>(files.findings());
     if (!logged.isEmpty()) {
       // What the files lack by themselves, the log may supply.
@@ -128,11 +130,16 @@ public final class Catalog {
       all.addAll(findings());
     }
     List<String> warnings = new ArrayList<>();
+    List<Finding> ignored = new ArrayList<>();
     for (Finding finding : all) {
-      if (finding.verdict() != Verdict.APPLIED) {
+      if (finding.verdict() == Verdict.IGNORED) {
+        ignored.add(finding);
+      } else if (finding.verdict() != Verdict.APPLIED) {
         warnings.add(finding.toString());
       }
     }
+    ignored.removeAll(heard);
+    warnings.addAll(IgnoredSettings.lines(ignored));
     for (Declared filed : shadowing) {
       warnings.add(
           "%s: %s is also defined at run time. The file wins while it has this line."

@@ -6,7 +6,6 @@ import io.freshet.wire.Address;
 import io.freshet.wire.Fields;
 import io.freshet.wire.MessageFormat;
 import io.freshet.wire.Stamp;
-import io.freshet.wire.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +37,8 @@ final class MessageJson {
   }
 
   private static @Nullable String header(byte[] message, int header) {
-    int at = MessageFormat.findHeader(message, header);
-    return at == Fields.ABSENT ? null : ShownBody.text(Values.objectAt(message, at));
+    Object value = MessageFormat.header(message, header);
+    return value == null ? null : ShownBody.text(value);
   }
 
   private static List<JsonObject> properties(byte[] message) {

@@ -12,7 +12,6 @@ import io.freshet.server.internal.config.Declared;
 import io.freshet.server.internal.config.EventSettings;
 import io.freshet.server.internal.config.Finding;
 import io.freshet.server.internal.config.Settings;
-import io.freshet.server.internal.config.Verdict;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,11 +56,7 @@ final class Reloader {
       throw e;
     }
     audit.accept(RELOADED + accessChanges(before, catalog));
-    Set<String> heard =
-        before.files().findings().stream()
-            .filter(finding -> finding.verdict() == Verdict.IGNORED)
-            .map(Finding::toString)
-            .collect(Collectors.toSet());
+    Set<Finding> heard = Set.copyOf(before.files().findings());
     logWarnings(catalog, core.await(Administration::survey).backlogs().toList(), heard)
         .forEach(warnings);
     return logOutcome(run.atStart(), catalog.files());
@@ -130,7 +125,7 @@ final class Reloader {
   }
 
   /** Returns what it logged, which leaves out what the operator has heard. */
-  List<String> logWarnings(Catalog catalog, List<BacklogView> backlogs, Set<String> heard) {
+  List<String> logWarnings(Catalog catalog, List<BacklogView> backlogs, Set<Finding> heard) {
     List<String> warnings = new ArrayList<>();
     if (!catalog.rules().switches().authorization()) {
       for (String url : run.exposedUrls()) {
@@ -140,8 +135,7 @@ final class Reloader {
       }
     }
     warnings.addAll(outdatedDurables(catalog, backlogs));
-    warnings.addAll(catalog.warnings());
-    warnings.removeAll(heard);
+    warnings.addAll(catalog.warnings(heard));
     warnings.forEach(warning -> LOG.warn("{}", warning));
     return warnings;
   }

@@ -7,6 +7,7 @@ import io.freshet.server.internal.security.AuditLog;
 import io.freshet.server.internal.security.Logins;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -92,6 +93,6 @@ public final class Standby {
 
   /** Logs those of the files alone. The leader's also cover what is defined at run time. */
   public void logWarnings() {
-    catalog().warnings().forEach(warning -> LOG.warn("{}", warning));
+    catalog().warnings(Set.of()).forEach(warning -> LOG.warn("{}", warning));
   }
 }

@@ -84,6 +84,11 @@ class ClusterWatchTest {
             "\nfreshet_cluster_voting_members 2.0\n",
             "\nfreshet_cluster_member_reachable{member=\"n2\"} 0.0\n",
             "\nfreshet_cluster_member_lag_entries{member=\"n1\"} 9.0\n");
+    assertThat(pairs("\n(freshet_cluster_\\w+)\\{(.*)} ", text))
+        .map(series -> series.replaceAll("=\"[^\"]*\"", ""))
+        .hasSameElementsAs(
+            Files.readAllLines(
+                Path.of("../system-tests/src/test/resources/surface/cluster-metric-labels.txt")));
     String manual = Files.readString(Path.of("../docs/monitoring.md"));
     assertThat(pairs("# TYPE (freshet_cluster_\\w+) (\\w+)", text))
         .containsExactlyInAnyOrderElementsOf(
