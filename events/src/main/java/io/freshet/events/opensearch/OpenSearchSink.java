@@ -33,6 +33,8 @@ public final class OpenSearchSink implements EventSink {
   /** They spare a retry what is known to be there. After a restart OpenSearch drops the repeats. */
   private final Map<TenantKey, Long> marks = new ConcurrentHashMap<>();
 
+  private final Map<TenantKey, BulkSize> sizes = new ConcurrentHashMap<>();
+
   private volatile long templateDueNs = System.nanoTime();
 
   public OpenSearchSink(Cluster cluster) {
@@ -46,6 +48,20 @@ public final class OpenSearchSink implements EventSink {
 
   @Override
   public void add(TenantKey tenant, List<StoredEvent> events) throws IOException {
+    BulkSize size = sizeFor(tenant);
+    for (int from = 0; from < events.size(); ) {
+      int to = from + Math.min(size.mostDocuments(), events.size() - from);
+      addBulk(tenant, events.subList(from, to));
+      size.onTaken();
+      from = to;
+    }
+  }
+
+  private BulkSize sizeFor(TenantKey tenant) {
+    return sizes.computeIfAbsent(tenant, key -> new BulkSize());
+  }
+
+  private void addBulk(TenantKey tenant, List<StoredEvent> events) throws IOException {
     List<Document> left = events.stream().map(event -> new Document(event, null)).toList();
     while (!left.isEmpty()) {
       ensureTemplate();
@@ -87,6 +103,9 @@ public final class OpenSearchSink implements EventSink {
       List<Document> again = new ArrayList<>(send(tenant, documents.subList(0, half)));
       again.addAll(send(tenant, documents.subList(half, documents.size())));
       return again;
+    }
+    if (answer.status() == 429) {
+      sizeFor(tenant).onRefused(documents.size()); // For the retry, which follows a pause.
     }
     List<Result> results = answer.status() == 200 ? Bulk.results(answer.body()) : List.of();
     if (results.size() != documents.size()) {
@@ -132,6 +151,7 @@ public final class OpenSearchSink implements EventSink {
   @Override
   public void drop(TenantKey tenant) {
     marks.remove(tenant);
+    sizes.remove(tenant);
   }
 
   @Override

@@ -80,6 +80,15 @@ class IndexElsewhereTest extends WithJobs {
     mock.mostDocuments = 1;
     awaitIndexed(large);
     assertThat(mock.stored()).contains("large");
+
+    // A circuit breaker never lets this bulk through, however often it comes.
+    mock.offered.clear();
+    mock.tooMany = 429;
+    mock.mostDocuments = 2;
+    List<String> heavy = List.of("p", "q", "r", "s", "t", "u", "v", "w");
+    awaitIndexed(publishTexts(heavy));
+    assertThat(mock.offered).containsExactlyElementsOf(heavy);
+    awaitLog("a bulk request with 429");
   }
 
   @Test

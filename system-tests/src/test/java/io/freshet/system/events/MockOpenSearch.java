@@ -31,6 +31,9 @@ final class MockOpenSearch implements AutoCloseable {
 
   volatile int mostDocuments = Integer.MAX_VALUE;
 
+  /** The status for a bulk with more. */
+  volatile int tooMany = 413;
+
   /** The status for a document with this text. */
   volatile ToIntFunction<String> verdict = text -> 201;
 
@@ -61,7 +64,7 @@ final class MockOpenSearch implements AutoCloseable {
       } else if (!exchange.getRequestURI().getPath().equals("/_bulk")) {
         exchange.sendResponseHeaders(200, -1);
       } else if (lines.size() / 2 > mostDocuments) {
-        exchange.sendResponseHeaders(413, -1);
+        exchange.sendResponseHeaders(tooMany, -1);
       } else {
         byte[] answer = bulk(lines).getBytes(UTF_8);
         exchange.sendResponseHeaders(200, answer.length);
