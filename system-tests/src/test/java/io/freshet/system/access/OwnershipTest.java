@@ -172,7 +172,9 @@ class OwnershipTest extends WithSite {
     XAResource bob = resource(xa("bob"));
     assertThat(recover(bob)).isEmpty();
     assertThatThrownBy(() -> bob.rollback(xid)).isInstanceOf(XAException.class);
-    assertThatThrownBy(() -> bob.commit(xid, false)).isInstanceOf(XAException.class);
+    assertThatThrownBy(() -> bob.commit(xid, false))
+        .as("a code that does not say that the branch has ended")
+        .hasFieldOrPropertyWithValue("errorCode", XAException.XAER_RMFAIL);
     assertThat(site.as("bob").drain("queue:open")).isEmpty();
 
     XAResource rightful = resource(xa(finisher));

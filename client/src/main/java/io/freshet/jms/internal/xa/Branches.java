@@ -170,7 +170,7 @@ public final class Branches {
       }
     } catch (JMSException e) {
       if (!XaFailures.isUnknown(e) || last == null || !last.maybePrepared()) {
-        throw XaFailures.of(e);
+        throw XaFailures.ofCommit(e);
       }
       checkSameStore(id, last.link());
       // A prepared branch ends only by a decision, so the unanswered commit has taken effect.

@@ -40,6 +40,17 @@ final class XaFailures {
     return of(code, cause);
   }
 
+  /**
+   * For the second phase. There XAER_RMERR says that the branch was rolled back, so a transaction
+   * manager would give up on one that is still prepared.
+   */
+  static XAException ofCommit(JMSException cause) {
+    XAException failure = of(cause);
+    return failure.errorCode == XAException.XAER_RMERR
+        ? of(XAException.XAER_RMFAIL, cause)
+        : failure;
+  }
+
   static boolean isUnknown(JMSException failure) {
     return ErrorCode.UNKNOWN_BRANCH.name().equals(failure.getErrorCode());
   }
