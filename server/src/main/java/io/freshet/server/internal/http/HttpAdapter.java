@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** Makes sockets speak HTTP/1.1. */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on how a close ends.
 public final class HttpAdapter {
+  /** Requests that wait for an answer on one socket. The codec fails on one more. */
+  private static final int MAX_PIPELINED = 128;
+
   private final HttpLimits limits;
   private final Consumer<Routes> contents;
   private final Seats seats;
@@ -59,7 +62,9 @@ public final class HttpAdapter {
             .setMaxInitialLineLength(limits.lineBytes())
             .setMaxChunkSize(1 << 20)
             .setMaxHeaderSize(limits.headerBytes());
-    channel.pipeline().addLast(new WrongPort(), new HttpServerCodec(bounds), exchanges);
+    channel
+        .pipeline()
+        .addLast(new WrongPort(), new HttpServerCodec(bounds, MAX_PIPELINED), exchanges);
   }
 
   /** Closes each socket once the request that it is serving has been answered. */

@@ -48,8 +48,9 @@ public final class WebSocketRoute implements Route {
 
   /** Whether a request is a handshake. It throws for one that is refused. */
   boolean accepts(Request request) {
+    // No laxer than Netty's handshaker, which throws if websocket is one of several upgrades.
     boolean isHandshake =
-        request.headers().containsValue("Upgrade", "websocket", true)
+        request.headers().contains("Upgrade", "websocket", true)
             && request.headers().containsValue("Connection", "upgrade", true)
             && request.headers().contains("Sec-WebSocket-Version", "13", false)
             && request.headers().contains("Sec-WebSocket-Key");

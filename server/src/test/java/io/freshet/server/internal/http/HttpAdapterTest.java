@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.io.IOException;
@@ -73,7 +77,10 @@ class HttpAdapterTest {
     adapter =
         new HttpAdapter(
             limits,
-            routes -> routes.add("POST", "/echo/*", new Echo()),
+            routes -> {
+              routes.add("POST", "/echo/*", new Echo());
+              routes.add("GET", "/ws", new WebSocketRoute(request -> {}, 10, upgraded -> {}));
+            },
             limitHits::incrementAndGet);
     Channel listener =
         new ServerBootstrap()
@@ -131,6 +138,38 @@ class HttpAdapterTest {
                 + (LAST + "1\r\nx\r\n1\r\ny\r\n0\r\n\r\n"));
 
     assertThat(answers).containsSubsequence("a/b+ü{x=1 &}hi", " 405 ", "Allow: POST", "c{}xy");
+  }
+
+  @Test
+  void onlySoManyRequestsMayWaitOnOneSocket() {
+    serve();
+    // A real socket's reads have no fixed size, and requests that are unread do not count.
+    EmbeddedChannel socket =
+        new EmbeddedChannel(
+            new ChannelOutboundHandlerAdapter() {
+              @Override
+              public void flush(ChannelHandlerContext context) {}
+            });
+    adapter.attach(socket);
+    String request = "GET /none HTTP/1.1\r\n\r\n";
+
+    socket.writeInbound(Unpooled.copiedBuffer(request.repeat(1 + 128), UTF_8));
+    assertThat(socket.isOpen()).as("with one answer stalled, and 128 waiting").isTrue();
+    socket.writeInbound(Unpooled.copiedBuffer(request, UTF_8));
+    assertThat(socket.isOpen()).isFalse();
+  }
+
+  @Test
+  void aHandshakeThatListsSeveralUpgradesIsTheClientsFault() throws Exception {
+    serve();
+    String handshake =
+        "GET /ws HTTP/1.1\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nUpgrade: ";
+    String ending = "\r\nConnection: close, upgrade\r\nSec-WebSocket-Version: 13\r\n\r\n";
+
+    try (Socket socket = send(handshake + "WebSocket" + ending)) {
+      assertThat(socket.getInputStream().readNBytes(12)).asString(UTF_8).isEqualTo("HTTP/1.1 101");
+    }
+    assertThat(exchange(handshake + "h2c, websocket" + ending)).contains(" 426 ");
   }
 
   @Test
