@@ -171,6 +171,21 @@ class FreshetStatement extends StatementSettings {
   }
 
   @Override
+  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeUpdate(sql, generatedKeys);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
+    return executeUpdate(sql, keyColumns);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
+    return executeUpdate(sql, keyColumns);
+  }
+
+  @Override
   public @Nullable ResultSet getResultSet() throws SQLException {
     requireOpen();
     return result;

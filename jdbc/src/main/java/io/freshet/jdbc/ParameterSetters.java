@@ -17,7 +17,6 @@ import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Calendar;
@@ -277,40 +276,23 @@ abstract class ParameterSetters extends FreshetStatement implements PreparedStat
 
   @Override
   public final void setObject(int index, @Nullable Object value, int type) throws SQLException {
-    setObject(index, value == null ? null : converted(value, type));
+    setObject(index, value == null ? null : TargetTypes.convert(value, type));
   }
 
   @Override
   public final void setObject(int index, @Nullable Object value, int type, int scale)
       throws SQLException {
-    setObject(index, value, type);
+    setObject(index, value == null ? null : TargetTypes.convert(value, type, scale));
   }
 
   @Override
   public final void setObject(int index, @Nullable Object value, SQLType type) throws SQLException {
-    setObject(index, value, type.getVendorTypeNumber());
+    setObject(index, value, TargetTypes.codeOf(type));
   }
 
   @Override
   public final void setObject(int index, @Nullable Object value, SQLType type, int scale)
       throws SQLException {
-    setObject(index, value, type);
-  }
-
-  private static Object converted(Object value, int type) throws SQLException {
-    return switch (type) {
-      case Types.CHAR,
-          Types.VARCHAR,
-          Types.LONGVARCHAR,
-          Types.NCHAR,
-          Types.NVARCHAR,
-          Types.LONGNVARCHAR ->
-          Conversions.toText(value);
-      case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Conversions.toLong(value);
-      case Types.REAL, Types.FLOAT, Types.DOUBLE -> Conversions.toDouble(value);
-      case Types.DECIMAL, Types.NUMERIC -> Conversions.toDecimal(value);
-      case Types.BIT, Types.BOOLEAN -> Conversions.toBoolean(value);
-      default -> value;
-    };
+    setObject(index, value, TargetTypes.codeOf(type), scale);
   }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.JDBCType;
 import java.sql.PreparedStatement;
@@ -17,6 +18,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -83,6 +86,31 @@ class ContractTest extends WithDriver {
     assertThat(rows.next()).isTrue();
     assertState("HY024", () -> rows.getObject(1, (Class<?>) null));
     assertThat(statement.getMoreResults(Statement.CLOSE_CURRENT_RESULT)).isFalse();
+  }
+
+  @Test
+  void aParameterIsConvertedToItsTargetType() throws Exception {
+    publish("GBP", "BID", 0.1f);
+    PreparedStatement byBid = connection.prepareStatement("SELECT _KEY FROM live.fx WHERE BID = ?");
+    byBid.setObject(1, 0.1, JDBCType.REAL);
+    assertThat(lines(byBid.executeQuery())).containsExactly("GBP");
+    byBid.setObject(1, new BigDecimal("150.245"), JDBCType.DECIMAL, 2);
+    assertThat(lines(byBid.executeQuery())).containsExactly("JPY");
+    assertState("HY024", () -> byBid.setObject(1, 1, JDBCType.DECIMAL, -1));
+    assertState("HY024", () -> byBid.setObject(1, 1, null));
+
+    PreparedStatement echo = connection.prepareStatement("SELECT ? AS A, ? AS B");
+    echo.setObject(1, Timestamp.valueOf("2024-02-29 12:30:00"), JDBCType.DATE);
+    echo.setObject(2, LocalDateTime.parse("2024-03-01T12:30"), JDBCType.DATE);
+    assertThat(lines(echo.executeQuery())).containsExactly("2024-02-29 2024-03-01");
+  }
+
+  @Test
+  void aLargeUpdateTakesWhatAnUpdateDoes() throws SQLException {
+    String drop = "DROP VIEW IF EXISTS v";
+    assertThat(statement.executeLargeUpdate(drop, Statement.NO_GENERATED_KEYS)).isZero();
+    assertThat(statement.executeLargeUpdate(drop, new int[] {1})).isZero();
+    assertThat(statement.executeLargeUpdate(drop, new String[] {"A"})).isZero();
   }
 
   /** The methods that return, or throw anything but an {@link SQLException}. */
