@@ -87,10 +87,8 @@ class AmqpReceivingTest extends WithAmqp {
 
   @Test
   void failedDeliveriesCountTowardMaxRedeliveryAndReleasesDoNot() throws Exception {
-    broker
-        .admin()
-        .post("/queues", "{`name`: `" + name + "`, `properties`: `maxRedelivery=2`}")
-        .ok();
+    String entry = "{`name`: `%1$s`, `properties`: `maxRedelivery=2,deadLetter=%1$s.dead`}";
+    broker.admin().post("/queues", entry.formatted(name)).ok();
     own.send(queue, "poison");
     RawSession raw = raw();
     RawLink link = raw.receiver(queue).credit(10);
@@ -102,7 +100,7 @@ class AmqpReceivingTest extends WithAmqp {
       assertThat(arrival.attempt()).isEqualTo("poison#" + failed);
       raw.settle(arrival, new Modified(true, false));
     }
-    assertThat(Messages.text(next(own.consumer(UNDELIVERED)))).isEqualTo("poison");
+    assertThat(Messages.text(next(own.consumer(queue + ".dead")))).isEqualTo("poison");
     assertThat(link.drain()).isEmpty();
   }
 
