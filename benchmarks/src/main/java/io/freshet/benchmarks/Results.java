@@ -84,7 +84,7 @@ final class Results {
       double lead =
           figure.endsWith("rate")
               ? median(ours) / peers.getMax()
-              : Math.max(peers.getMin(), 1) / Math.max(median(ours), 1);
+              : peers.getMin() / Math.max(median(ours), 1);
       row.append(String.format(Locale.ROOT, "%7.2fx", lead));
     }
     return row.toString();

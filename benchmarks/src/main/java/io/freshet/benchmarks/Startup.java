@@ -15,6 +15,9 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     showDefaultValues = true)
 final class Startup implements Callable<Integer> {
+  /** Less than this cannot be told from nothing, and must not give a lead. */
+  private static final long CPU_STEP_MS = 10;
+
   @Option(names = "--brokers", paramLabel = "NAME", split = ",", description = "Whom to measure.")
   List<Broker> brokers = List.of(Broker.ARTEMIS, Broker.FRESHET);
 
@@ -65,7 +68,8 @@ final class Startup implements Callable<Integer> {
       Thread.sleep((long) (warmupSeconds * 1000));
       Duration before = server.cpuTime();
       Thread.sleep((long) (seconds * 1000));
-      results.add(broker, "idle_cpu_ms", server.cpuTime().minus(before).toNanos() / 1e6);
+      long usedMs = server.cpuTime().minus(before).toMillis();
+      results.add(broker, "idle_cpu_ms", (double) Math.max(usedMs, CPU_STEP_MS));
       String residentKib = Checkout.run("ps", "-o", "rss=", "-p", "" + server.process().pid());
       results.add(broker, "idle_rss_mib", Double.parseDouble(residentKib) / 1024);
     }

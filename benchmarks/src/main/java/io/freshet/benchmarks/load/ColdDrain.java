@@ -20,7 +20,7 @@ public final class ColdDrain {
     DRAIN
   }
 
-  private static final int MESSAGES = Integer.getInteger("messages", 250_000);
+  private static final int MESSAGES = Integer.getInteger("messages", 200_000);
   private static final int COMMIT_EVERY = 1000;
   private static final long PATIENCE_SECONDS = 30;
 
