@@ -47,6 +47,11 @@ final class LogWriter {
       this.file = file;
       this.writtenAheadBytes = (int) segment.fileBytes;
     }
+
+    /** If so it grows to its full size, which lets it come back as a spare. */
+    boolean hasLargeBatches() {
+      return batches > 0 && offset / batches >= LARGE_BATCH_BYTES;
+    }
   }
 
   private final Context context;
@@ -206,7 +211,7 @@ final class LogWriter {
             && current.batches > 0
             && current.offset >= context.segmentBytes() / 4;
     return current.offset + BatchHeader.BYTES + parcel.sizeBytes() <= context.segmentBytes()
-        && !(growing && (supply.hasSpare() || endsEarly));
+        && !(growing && ((supply.hasSpare() && !current.hasLargeBatches()) || endsEarly));
   }
 
   private void commit(Parcel first, Head into) {
@@ -279,7 +284,7 @@ final class LogWriter {
     if (!current.spareOrdered
         && current.offset >= current.writtenAheadBytes / 2
         && current.batches >= Math.min(64, context.segmentBytes() / BLOCK_BYTES / 4)
-        && current.offset / current.batches < LARGE_BATCH_BYTES
+        && !current.hasLargeBatches()
         && !supply.hasSpare()) {
       current.spareOrdered = true;
       supply.prepare();

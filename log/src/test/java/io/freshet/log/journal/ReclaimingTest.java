@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReclaimingTest {
   /** The open segment, two spares, and room for survivors, a checkpoint and the manifest. */
@@ -77,6 +79,20 @@ class ReclaimingTest {
     }
     assertThat(rig.disk.writtenBytes()).isLessThan(bodyBytes * 5 / 4);
     assertThat(rig.disk.usedBytes()).isLessThan(7L << 20);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"200000, 1", "2000, 2"})
+  void aGrowingSegmentIsLeftForASpareOnlyIfItsBatchesAreSmall(int batchBytes, int segments) {
+    rig.options = new JournalOptions(1 << 20, 4, 0, 1L << 40);
+    rig.spareReadyAtStart = false;
+    rig.start().add(batchBytes);
+    rig.commit(); // The writer goes first, and finds no spare.
+
+    rig.addAll(1, batchBytes);
+
+    assertThat(rig.segments()).hasSize(segments);
+    rig.checkBodies();
   }
 
   @Test
