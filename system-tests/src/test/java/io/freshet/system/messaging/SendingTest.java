@@ -19,9 +19,15 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
 import jakarta.jms.TemporaryQueue;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 class SendingTest extends WithEmbeddedBroker {
@@ -67,6 +73,36 @@ class SendingTest extends WithEmbeddedBroker {
     }
 
     assertThat(client.drain("queue:orders")).isEqualTo(numbers(0, 200));
+  }
+
+  @Test
+  void sessionsThatSendInTightLoopsAllFinishThoughEachStopsAtItsOwnTime() throws Exception {
+    List<Callable<Void>> senders = new ArrayList<>();
+    for (int n = 1; n <= 6; n++) {
+      Session session = client.connection().createSession();
+      MessageProducer producer = session.createProducer(session.createQueue("orders." + n));
+      List<String> texts = numbers(0, 100 * n);
+      senders.add(
+          () -> {
+            for (String text : texts) {
+              producer.send(session.createTextMessage(text));
+            }
+            return null;
+          });
+    }
+
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      for (Future<Void> sender : threads.invokeAll(senders)) {
+        sender.get();
+      }
+    } finally {
+      threads.shutdown();
+    }
+
+    for (int n = 1; n <= 6; n++) {
+      assertThat(client.drain("queue:orders." + n)).isEqualTo(numbers(0, 100 * n));
+    }
   }
 
   @Test

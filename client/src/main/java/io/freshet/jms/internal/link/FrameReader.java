@@ -167,6 +167,8 @@ final class FrameReader {
       link.fail("the broker sent a malformed frame: " + e.getMessage(), e);
     } catch (RuntimeException | Error e) {
       link.fail("a frame could not be handled: " + e, e); // The place in the stream is unknown.
+    } finally {
+      link.convoy().onReadEnd();
     }
     return false;
   }

@@ -31,8 +31,8 @@ public final class FrameWriter {
     void collect();
   }
 
-  /** With this much buffered, a write is large enough that waiting for more gains nothing. */
-  private static final int BATCH_BYTES = 64 * 1024;
+  /** With this much buffered, waiting for more gains nothing: the JDK writes 128 KiB at a time. */
+  private static final int BATCH_BYTES = 120 * 1024;
 
   /** With this much buffered, a sender waits for the socket, so other frames never wait long. */
   private static final int BACKLOG_BYTES = 512 * 1024;

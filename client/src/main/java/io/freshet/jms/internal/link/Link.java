@@ -36,6 +36,7 @@ public final class Link {
   private final FlushTimer timer;
   private final FrameReader reader;
   private final FrameWriter writer;
+  private final Convoy convoy = new Convoy();
   private final Registry<Reply> replies = new Registry<>();
   private final AtomicReference<@Nullable Ending> ending = new AtomicReference<>();
 
@@ -97,6 +98,10 @@ public final class Link {
 
   public FrameWriter writer() {
     return writer;
+  }
+
+  public Convoy convoy() {
+    return convoy;
   }
 
   long requestTimeoutNs() {

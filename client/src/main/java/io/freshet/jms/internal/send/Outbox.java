@@ -312,6 +312,9 @@ public final class Outbox {
   }
 
   public synchronized void onConfirm(long confirmedSequence) {
+    if (link.isOpen()) { // Nobody reads a lost link, so its convoy wakes nobody.
+      pending.joinIfHasty(confirmedSequence, link.convoy());
+    }
     pending.confirmThrough(confirmedSequence);
     onAnswers();
   }

@@ -1,5 +1,6 @@
 package io.freshet.jms.internal.send;
 
+import io.freshet.jms.internal.link.Convoy;
 import io.freshet.jms.internal.link.Waiter;
 import io.freshet.jms.internal.message.FreshetMessage;
 import io.freshet.wire.MessageFormat;
@@ -28,6 +29,12 @@ final class PendingSend {
   @Nullable Waiter waiter;
   @Nullable PendingSend next;
 
+  /** Whether its caller is likely to send again as soon as this is confirmed. */
+  boolean hasty;
+
+  /** The round of the link's convoy that counts on the caller's next send. */
+  Convoy.@Nullable Round round;
+
   PendingSend(
       Message message,
       FreshetMessage encodable,
@@ -43,6 +50,14 @@ final class PendingSend {
 
   boolean isPersistent() {
     return deliveryMode == MessageFormat.PERSISTENT;
+  }
+
+  /** On the thread that reads, just before the confirmation: leaves the waking to the convoy. */
+  void joinIfHasty(Convoy convoy) {
+    if (hasty && waiter != null && !answered) {
+      round = convoy.expect(waiter, System.nanoTime());
+      waiter = null;
+    }
   }
 
   /** The first answer stands. */

@@ -1,5 +1,6 @@
 package io.freshet.jms.internal.send;
 
+import io.freshet.jms.internal.link.Convoy;
 import jakarta.jms.JMSException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,13 @@ final class PendingSends {
   /** The sequence number of the oldest, or {@link Long#MAX_VALUE} if there is none. */
   long oldestSequence() {
     return oldest == null ? Long.MAX_VALUE : oldest.sequence;
+  }
+
+  /** Comes just before a confirmation. A send that blocks is always the newest. */
+  void joinIfHasty(long confirmedSequence, Convoy convoy) {
+    if (newest != null && newest.sequence <= confirmedSequence) {
+      newest.joinIfHasty(convoy);
+    }
   }
 
   void confirmThrough(long sequence) {

@@ -2,6 +2,7 @@ package io.freshet.jms.internal.send;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import io.freshet.jms.internal.link.Convoy;
 import io.freshet.jms.internal.link.Failures;
 import io.freshet.jms.internal.link.FrameWriter;
 import io.freshet.jms.internal.link.Line;
@@ -34,6 +35,10 @@ public final class Sender {
   private final Outbox outbox;
   private final Gates gates;
   private final Patience patience;
+  private final Haste haste = new Haste(System.nanoTime());
+
+  /** The round of the link's convoy that counts on the next blocking send. Unguarded too. */
+  private Convoy.@Nullable Round round;
 
   /** Unguarded: it only tunes when a write happens, and a session has one sender at a time. */
   private long lastSendNs = System.nanoTime() - STREAM_GAP_NS;
@@ -77,13 +82,27 @@ public final class Sender {
     }
     FrameWriter writer = outbox.link().writer();
     if (blocks && tracked != null) {
-      writer.flush();
-      awaitAnswer(tracked);
+      writeAndAwait(tracked, bufferedBytes);
     } else if (!writer.flushIfFull(bufferedBytes)) {
       scheduleWrite(writer, tracked == null && staged);
     } else {
       lastSendNs = System.nanoTime();
     }
+  }
+
+  private void writeAndAwait(PendingSend send, int bufferedBytes) throws JMSException {
+    Link link = outbox.link();
+    long nowNs = System.nanoTime();
+    boolean followed = link.convoy().arrive(round, nowNs);
+    round = null;
+    if (!followed) {
+      link.writer().flush();
+    } else if (!link.writer().flushIfFull(bufferedBytes)) {
+      link.writer().flushLater();
+    }
+    awaitAnswer(send, haste.onSend(nowNs));
+    round = send.round;
+    haste.onAnswered(System.nanoTime());
   }
 
   private static boolean awaitsAnswer(int deliveryMode, Address to, Welcome welcome) {
@@ -179,7 +198,7 @@ public final class Sender {
   }
 
   /** The answer is worth having, so an interrupt does not end this wait. */
-  private void awaitAnswer(PendingSend send) throws JMSException {
+  private void awaitAnswer(PendingSend send, boolean hasty) throws JMSException {
     while (true) {
       Link used;
       Waiter waiter;
@@ -190,6 +209,7 @@ public final class Sender {
         used = outbox.link();
         waiter = used.newWaiter();
         send.waiter = waiter;
+        send.hasty = hasty;
       }
       used.awaitUninterruptibly(waiter, Waiter.FOREVER);
     }
