@@ -26,6 +26,7 @@ import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.protocol.exceptions.LeaderSteppingDownException;
 import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.raftlog.RaftLog;
@@ -173,8 +174,24 @@ final class RaftNode implements AutoCloseable {
                   if (failure != null) {
                     proposal.onFailed();
                     berth.wakeOwner();
+                    stepDownIfStuck(failure);
                   }
                 });
+  }
+
+  /** After a transfer that failed at once, Ratis refuses all entries until the next election. */
+  private void stepDownIfStuck(Throwable refusal) {
+    if (handover.isDone() && Futures.rootOf(refusal) instanceof LeaderSteppingDownException) {
+      CompletableFuture<?> unused = transferTo(null);
+    }
+  }
+
+  /** With no successor it only steps down. */
+  private CompletableFuture<RaftClientReply> transferTo(@Nullable RaftPeerId successor) {
+    var request =
+        new TransferLeadershipRequest(
+            client, server.getId(), group, calls.incrementAndGet(), successor, HANDOVER_MS);
+    return call(errands, () -> server.transferLeadershipAsync(request));
   }
 
   private RaftClientRequest write(Tenure.Proposal proposal) {
@@ -207,12 +224,9 @@ final class RaftNode implements AutoCloseable {
     if (!isElected() || successor == null) {
       return CompletableFuture.failedFuture(new ClusterException("This node no longer leads."));
     }
-    var request =
-        new TransferLeadershipRequest(
-            client, server.getId(), group, calls.incrementAndGet(), successor, HANDOVER_MS);
     CompletableFuture<String> done = new CompletableFuture<>();
     handover =
-        call(errands, () -> server.transferLeadershipAsync(request))
+        transferTo(successor)
             .whenComplete(
                 (reply, failure) -> {
                   if (failure == null) {
