@@ -12,13 +12,14 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.util.Calendar;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.TimeZone;
 
 /** Turns a value that is not NULL into the type that a getter asks for. */
 final class Conversions {
@@ -138,7 +139,7 @@ final class Conversions {
         return LocalDate.parse(text).atStartOfDay(zone);
       }
       if (!text.contains("T")) {
-        return LocalTime.parse(text).atDate(LocalDate.EPOCH).atZone(zone);
+        text = LocalDate.EPOCH + "T" + text;
       }
       TemporalAccessor parsed =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(text, ZonedDateTime::from, LocalDateTime::from);
@@ -163,6 +164,13 @@ final class Conversions {
     var timestamp = new Timestamp(toMs(moment));
     timestamp.setNanos(moment.getNano());
     return timestamp;
+  }
+
+  private static Calendar toCalendar(Object value, ZoneId zone) throws SQLException {
+    return new Calendar.Builder()
+        .setTimeZone(TimeZone.getTimeZone(zone))
+        .setInstant(toMs(toMoment(value, zone)))
+        .build();
   }
 
   private static long toMs(ZonedDateTime moment) throws SQLException {
@@ -198,6 +206,8 @@ final class Conversions {
           case "java.time.LocalTime" -> toMoment(value, zone).toLocalTime();
           case "java.time.LocalDateTime" -> toMoment(value, zone).toLocalDateTime();
           case "java.time.OffsetDateTime" -> toMoment(value, zone).toOffsetDateTime();
+          case "java.time.OffsetTime" -> toMoment(value, zone).toOffsetDateTime().toOffsetTime();
+          case "java.util.Calendar" -> toCalendar(value, zone);
           case "java.time.ZonedDateTime" -> toMoment(value, zone);
           default -> throw Errors.unsupported("A conversion to " + type.getName());
         });
