@@ -28,6 +28,15 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
+        <include>benchmarks</include>
+        <include>benchmarks/README.md</include>
+        <include>benchmarks/peers</include>
+        <include>benchmarks/peers/*.*</include>
+        <include>fuzz</include>
+        <include>fuzz/README.md</include>
+        <include>simulation</include>
+        <include>simulation/README.md</include>
         <include>bin</include>
         <include>bin/freshet.cmd</include>
       </includes>

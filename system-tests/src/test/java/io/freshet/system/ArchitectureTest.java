@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
@@ -173,6 +174,13 @@ class ArchitectureTest {
         .should()
         .resideInAnyPackage(TABLE.stream().map(Row::module).toArray(String[]::new))
         .check(PRODUCT);
+  }
+
+  @Test
+  void everyPackageIsNullMarked() {
+    assertThat(PRODUCT.stream().map(JavaClass::getPackage).distinct())
+        .filteredOn(each -> !each.isAnnotatedWith("org.jspecify.annotations.NullMarked"))
+        .isEmpty();
   }
 
   @Test

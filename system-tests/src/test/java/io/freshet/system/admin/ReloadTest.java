@@ -103,7 +103,7 @@ class ReloadTest extends WithRoutes {
     assertThat(admin.post("/reload").ok().texts("warnings"))
         .singleElement()
         .asString()
-        .startsWith("6 settings have no effect")
+        .startsWith("6 settings are overridden or have no effect")
         .contains("freshet check")
         .endsWith(
             ": logfile, log_trace, statistics, rate_interval, msg_swapping, track_message_ids.");

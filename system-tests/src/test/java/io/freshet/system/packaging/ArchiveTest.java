@@ -9,7 +9,9 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -75,6 +77,22 @@ class ArchiveTest {
         assertThat(Files.mismatch(root.resolve(file), home.resolve(file))).as(file).isNegative();
       }
     }
+  }
+
+  @Test
+  void everyLinkInItsDocsLeadsToAFileOfItsOwn() throws IOException {
+    Pattern link = Pattern.compile("]\\(([^)#:]+)[)#]");
+    List<Path> targets = new ArrayList<>();
+    for (String file : files(home)) {
+      if (file.endsWith(".md")) {
+        Path page = home.resolve(file);
+        link.matcher(Files.readString(page))
+            .results()
+            .forEach(found -> targets.add(page.resolveSibling(found.group(1))));
+      }
+    }
+
+    assertThat(targets).isNotEmpty().allMatch(Files::exists);
   }
 
   @Test

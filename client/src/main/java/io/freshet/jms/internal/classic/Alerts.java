@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Alerts {
   private final BoundedLog log = new BoundedLog();
   private final BoundedLog losses = new BoundedLog();
-  private final BoundedLog recoveries = new BoundedLog();
   private final @Nullable LinkWatcher watcher;
   private volatile @Nullable ExceptionListener listener;
+
+  /** So that the log never ends on a loss that has been mended. The telling thread's alone. */
+  private boolean lossLogged;
 
   // Guarded by this.
   private final Queue<Runnable> untold = new ArrayDeque<>();
@@ -54,7 +56,7 @@ final class Alerts {
     if (current != null) {
       tell(() -> current.onLost().accept(cause));
     } else if (reconnecting) {
-      tell(() -> losses.warn(cause.getMessage() + " The client is reconnecting.", null));
+      tell(() -> logLoss(cause));
     }
   }
 
@@ -63,7 +65,18 @@ final class Alerts {
     if (current != null) {
       tell(() -> current.onRestored().accept(url));
     } else {
-      tell(() -> recoveries.warn("The client has reconnected to " + url + ".", null));
+      tell(() -> logRestoration(url));
+    }
+  }
+
+  private void logLoss(JMSException cause) {
+    lossLogged |= losses.warn(cause.getMessage() + " The client is reconnecting.", null);
+  }
+
+  private void logRestoration(String url) {
+    if (lossLogged) {
+      lossLogged = false;
+      BoundedLog.write("The client has reconnected to " + url + ".", null);
     }
   }
 

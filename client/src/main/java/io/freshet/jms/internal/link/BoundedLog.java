@@ -12,21 +12,28 @@ public final class BoundedLog {
   private long nextNs = System.nanoTime();
   private long skipped;
 
-  public void warn(String text, @Nullable Throwable cause) {
+  /** Returns whether it was logged. */
+  public boolean warn(String text, @Nullable Throwable cause) {
     long skippedBefore;
     synchronized (this) {
       long nowNs = System.nanoTime();
       if (nowNs - nextNs < 0) {
         skipped++;
-        return;
+        return false;
       }
       nextNs = nowNs + QUIET_NS;
       skippedBefore = skipped;
       skipped = 0;
     }
     String suffix = skippedBefore == 0 ? "" : " (" + skippedBefore + " more were not logged.)";
+    write(text + suffix, cause);
+    return true;
+  }
+
+  /** Logs without a bound, for what only ever follows a warning that was logged. */
+  public static void write(String text, @Nullable Throwable cause) {
     // The text may quote a destination's name, which must not start a line of its own.
-    String line = text.replaceAll("[\\p{Cc}\\u2028\\u2029]", "?") + suffix;
+    String line = text.replaceAll("[\\p{Cc}\\u2028\\u2029]", "?");
     System.getLogger("io.freshet.jms").log(Level.WARNING, line, cause);
   }
 }

@@ -18,7 +18,7 @@ final class IgnoredSettings {
     List<String> names = ignored.stream().map(Finding::subject).distinct().toList();
     int unnamed = names.size() - MOST_NAMED;
     return List.of(
-        "%d settings have no effect here, and freshet check --config DIR says why. They concern: %s%s."
+        "%d settings are overridden or have no effect here, and freshet check --config DIR says why. They concern: %s%s."
             .formatted(
                 ignored.size(),
                 String.join(", ", unnamed > 0 ? names.subList(0, MOST_NAMED) : names),
