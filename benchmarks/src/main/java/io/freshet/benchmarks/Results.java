@@ -85,7 +85,7 @@ final class Results {
           figure.endsWith("rate")
               ? median(ours) / peers.getMax()
               : peers.getMin() / Math.max(median(ours), 1);
-      row.append(String.format(Locale.ROOT, "%7.2fx", lead));
+      row.append(String.format(Locale.ROOT, " %6.2fx", lead));
     }
     return row.toString();
   }

@@ -30,6 +30,14 @@ class ResultsTest {
   }
 
   @Test
+  void aLeadOfFourDigitsStandsApartFromTheFigureBeforeIt() {
+    add(ARTEMIS, "rate", 1);
+    add(CLASSIC, "rate", 2);
+    add(FRESHET, "rate", 4000);
+    assertThat(row()).isEqualTo("load rate 1 2 4,000 2000.00x");
+  }
+
+  @Test
   void aTimeLeadsTheQuickestPeer() {
     add(ARTEMIS, "p50_us", 300);
     add(CLASSIC, "p50_us", 500);
