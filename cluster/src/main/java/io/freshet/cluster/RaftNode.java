@@ -48,6 +48,7 @@ final class RaftNode implements AutoCloseable {
   private final RaftGroupId group;
   private final RaftServer server;
   private final RaftServer.Division division;
+  private final @Nullable Thread evictor;
   private final ClientId client = ClientId.randomId();
   private final AtomicLong calls = new AtomicLong();
 
@@ -97,6 +98,7 @@ final class RaftNode implements AutoCloseable {
     try {
       server.start();
       division = server.getDivision(group);
+      evictor = Evictor.takeFrom(division.getRaftLog());
     } catch (IOException | RuntimeException e) {
       inbox.close();
       server.close();
@@ -299,6 +301,9 @@ final class RaftNode implements AutoCloseable {
     inbox.close();
     submitter.shutdown();
     errands.shutdown();
+    if (evictor != null) {
+      evictor.interrupt();
+    }
     server.close();
   }
 }

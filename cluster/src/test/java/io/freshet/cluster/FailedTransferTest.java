@@ -2,7 +2,6 @@ package io.freshet.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -51,15 +50,5 @@ class FailedTransferTest extends WithNodes {
     var reply =
         (CompletableFuture<?>) start.invoke(transfers, context.newInstance(request, noSender));
     return (RaftClientReply) reply.get();
-  }
-
-  private static Object read(Object from, String... path) throws ReflectiveOperationException {
-    Object value = from;
-    for (String name : path) {
-      Field field = value.getClass().getDeclaredField(name);
-      field.setAccessible(true);
-      value = field.get(value);
-    }
-    return value;
   }
 }

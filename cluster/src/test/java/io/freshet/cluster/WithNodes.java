@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -71,6 +73,7 @@ abstract class WithNodes {
   static void stopAll(List<TestNode> some) {
     some.stream()
         .map(node -> CompletableFuture.runAsync(node::stop, task -> new Thread(task).start()))
+        .map(stop -> stop.orTimeout(2, TimeUnit.MINUTES)) // A join ignores the test's own timeout.
         .toList()
         .forEach(CompletableFuture::join);
   }
@@ -156,5 +159,16 @@ abstract class WithNodes {
                   .succeedsWithin(Duration.ofSeconds(10))
                   .isEqualTo(TestNode.body(number, sizeBytes));
             });
+  }
+
+  /** Follows private fields, to reach faults in Ratis that otherwise take a race. */
+  static Object read(Object from, String... path) throws ReflectiveOperationException {
+    Object value = from;
+    for (String name : path) {
+      Field field = value.getClass().getDeclaredField(name);
+      field.setAccessible(true);
+      value = field.get(value);
+    }
+    return value;
   }
 }

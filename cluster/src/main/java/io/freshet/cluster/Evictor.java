@@ -1,0 +1,36 @@
+package io.freshet.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.ratis.server.raftlog.RaftLog;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes over the ending of the thread that trims the cache of Ratis's log. Ratis waits for that
+ * thread while it holds the log's lock, so a close never returns if the thread has just been asked
+ * to trim. Ratis also closes itself, and has no setting for any of this.
+ */
+final class Evictor {
+  private Evictor() {}
+
+  /**
+   * Returns the thread, which goes on working until it is interrupted; null if Ratis has ended it.
+   */
+  static @Nullable Thread takeFrom(RaftLog log) throws IOException {
+    try {
+      var thread = (AtomicReference<?>) read(read(log, "cacheEviction"), "daemon");
+      return (Thread) thread.getAndSet(null);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("This is not the version of Ratis that Freshet was built with.", e);
+    }
+  }
+
+  private static Object read(Object owner, String name) throws ReflectiveOperationException {
+    Field field = owner.getClass().getDeclaredField(name);
+    field.setAccessible(true);
+    return requireNonNull(field.get(owner));
+  }
+}
