@@ -21,16 +21,21 @@ final class Evictor {
    */
   static @Nullable Thread takeFrom(RaftLog log) throws IOException {
     try {
-      var thread = (AtomicReference<?>) read(read(log, "cacheEviction"), "daemon");
+      var thread = (AtomicReference<?>) read(log, "cacheEviction", "daemon");
       return (Thread) thread.getAndSet(null);
     } catch (ReflectiveOperationException e) {
       throw new IOException("This is not the version of Ratis that Freshet was built with.", e);
     }
   }
 
-  private static Object read(Object owner, String name) throws ReflectiveOperationException {
-    Field field = owner.getClass().getDeclaredField(name);
-    field.setAccessible(true);
-    return requireNonNull(field.get(owner));
+  /** Follows a path of private fields. */
+  static Object read(Object from, String... path) throws ReflectiveOperationException {
+    Object value = from;
+    for (String name : path) {
+      Field field = value.getClass().getDeclaredField(name);
+      field.setAccessible(true);
+      value = requireNonNull(field.get(value));
+    }
+    return value;
   }
 }

@@ -1,5 +1,6 @@
 package io.freshet.cluster;
 
+import static io.freshet.cluster.Evictor.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.apache.ratis.server.RaftServer;

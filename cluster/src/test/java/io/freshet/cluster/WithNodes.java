@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -159,16 +158,5 @@ abstract class WithNodes {
                   .succeedsWithin(Duration.ofSeconds(10))
                   .isEqualTo(TestNode.body(number, sizeBytes));
             });
-  }
-
-  /** Follows private fields, to reach faults in Ratis that otherwise take a race. */
-  static Object read(Object from, String... path) throws ReflectiveOperationException {
-    Object value = from;
-    for (String name : path) {
-      Field field = value.getClass().getDeclaredField(name);
-      field.setAccessible(true);
-      value = field.get(value);
-    }
-    return value;
   }
 }

@@ -4,7 +4,6 @@ import static io.freshet.benchmarks.load.Ledger.require;
 import static jakarta.jms.DeliveryMode.PERSISTENT;
 
 import jakarta.jms.JMSException;
-import jakarta.jms.Session;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -47,7 +46,7 @@ public final class ColdDrain {
   }
 
   private String fill() throws JMSException {
-    NumberedQueue.Sender sender = queue.sender(PERSISTENT, Session.SESSION_TRANSACTED);
+    NumberedQueue.Sender sender = queue.sender(PERSISTENT, /* transacted= */ true);
     long startNs = System.nanoTime();
     for (long sequence = 1; sequence <= MESSAGES; sequence++) {
       sender.send(sequence);
@@ -70,7 +69,7 @@ public final class ColdDrain {
                 drained.countDown();
               }
             });
-    NumberedQueue.Sender sender = queue.sender(PERSISTENT, Session.AUTO_ACKNOWLEDGE);
+    NumberedQueue.Sender sender = queue.sender(PERSISTENT, /* transacted= */ false);
     meter.start(() -> keepSending(sender));
     await(producing, "no send was confirmed");
 

@@ -4,7 +4,6 @@ import static io.freshet.benchmarks.load.Ledger.require;
 
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
-import jakarta.jms.Session;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,7 @@ public final class Latency {
     sender =
         queue.sender(
             persistent ? DeliveryMode.PERSISTENT : DeliveryMode.NON_PERSISTENT,
-            Session.AUTO_ACKNOWLEDGE);
+            /* transacted= */ false);
   }
 
   public static void main(String[] arguments) {

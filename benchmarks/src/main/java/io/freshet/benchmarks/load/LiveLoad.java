@@ -235,6 +235,6 @@ public final class LiveLoad {
 
   private static Session session(Connection connection) throws JMSException {
     connection.start();
-    return connection.createSession(false, Load.ACKNOWLEDGE);
+    return Load.session(connection, false);
   }
 }

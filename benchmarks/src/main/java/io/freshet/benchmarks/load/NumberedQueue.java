@@ -12,8 +12,6 @@ import java.util.function.LongConsumer;
 
 /** A queue whose messages are numbered from 1, and must reach its one consumer in that order. */
 final class NumberedQueue {
-  private static final String NAME = "yardstick";
-
   /** For one thread. */
   record Sender(Session session, MessageProducer producer, Body body) {
     void send(long sequence) throws JMSException {
@@ -32,9 +30,9 @@ final class NumberedQueue {
     body = Body.of(workload);
   }
 
-  Sender sender(int deliveryMode, int sessionMode) throws JMSException {
-    Session session = session(factory.createConnection(), sessionMode);
-    MessageProducer producer = session.createProducer(session.createQueue(NAME));
+  Sender sender(int deliveryMode, boolean transacted) throws JMSException {
+    Session session = Load.session(factory.createConnection(), transacted);
+    MessageProducer producer = session.createProducer(session.createQueue(Load.QUEUE));
     producer.setDeliveryMode(deliveryMode);
     return new Sender(session, producer, body);
   }
@@ -42,12 +40,12 @@ final class NumberedQueue {
   /** Connects now. The step that it returns makes the consumer, and so starts the deliveries. */
   Ledger.Step listener(Ledger ledger, LongConsumer onArrival) throws JMSException {
     Connection connection = factory.createConnection();
-    Session session = session(connection, Load.ACKNOWLEDGE);
+    Session session = Load.session(connection, false);
     byte[] scratch = body.newScratch();
     long[] last = {0};
     return () -> {
       session
-          .createConsumer(session.createQueue(NAME))
+          .createConsumer(session.createQueue(Load.QUEUE))
           .setMessageListener(
               message ->
                   ledger.guard(
@@ -60,9 +58,5 @@ final class NumberedQueue {
                       }));
       connection.start();
     };
-  }
-
-  private static Session session(Connection connection, int mode) throws JMSException {
-    return connection.createSession(mode == Session.SESSION_TRANSACTED, mode);
   }
 }

@@ -2,8 +2,6 @@ package io.freshet.jms.internal.link;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +25,7 @@ public final class Convoy {
   static final long PATIENCE_NS = MILLISECONDS.toNanos(1);
 
   /** Belongs to the thread that reads. */
-  private final List<Waiter> answered = new ArrayList<>();
+  private final WaitList answered = new WaitList();
 
   /** Guarded by this. */
   private Round round = new Round(0);
@@ -48,9 +46,7 @@ public final class Convoy {
   }
 
   void onReadEnd() {
-    while (!answered.isEmpty()) {
-      answered.remove(answered.size() - 1).signal();
-    }
+    answered.signalAll();
   }
 
   /** Takes a thread that has appended its message. Returns whether others are about to follow. */

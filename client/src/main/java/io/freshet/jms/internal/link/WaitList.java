@@ -3,7 +3,7 @@ package io.freshet.jms.internal.link;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The threads that wait for one condition. The monitor that guards the condition guards this. */
+/** The threads that wait for one condition. What guards the condition guards this. */
 public final class WaitList {
   private final List<Waiter> waiters = new ArrayList<>(2);
 
@@ -13,8 +13,12 @@ public final class WaitList {
       waiters.removeIf(Waiter::isOver);
     }
     Waiter waiter = link.newWaiter();
-    waiters.add(waiter);
+    add(waiter);
     return waiter;
+  }
+
+  void add(Waiter waiter) {
+    waiters.add(waiter);
   }
 
   public void signalAll() {
