@@ -49,17 +49,9 @@ public final class BareIndex {
     }
     List<String> command =
         Broker.java("-XX:+UseParallelGC", "-cp", System.getProperty("java.class.path"));
-    if (hasHugePages()) {
-      command.add("-XX:+UseTransparentHugePages");
-    }
     command.addAll(
         List.of(BareIndex.class.getName(), "" + input, "" + scratch.data(), "" + events));
     return events * 1e9 / Long.parseLong(Checkout.run(command.toArray(String[]::new)));
-  }
-
-  private static boolean hasHugePages() throws IOException {
-    Path setting = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
-    return Files.exists(setting) && Files.readString(setting).contains("[madvise]");
   }
 
   /** Takes the input, the folder and the number of events. Prints the nanoseconds. */
